@@ -41,8 +41,10 @@ static enum graph_status run(struct tool *tool)
         GRAPH_TRY(tool_read_properties(tool));
     else if (request->logic != GRAPH_LOGIC_AUTO || request->traces != GRAPH_TRACES_DEFAULT)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "--logic and --traces need --for or -f");
-    else if (request->strategy == GRAPH_STRATEGY_SMART && !request->relation)
-        return graph_fail(tool->context, GRAPH_BAD_INPUT, "--strategy smart needs -e, --for or -f");
+    else if (request->strategy != GRAPH_STRATEGY_DEFAULT && request->strategy != GRAPH_STRATEGY_FLAT &&
+             !request->relation)
+        return graph_fail(tool->context, GRAPH_BAD_INPUT, "--strategy %s needs -e, --for or -f",
+                          graph_strategy_names[request->strategy]);
 
     GRAPH_TRY(tool_load(tool, request->sync ? 2 : 1));
     if (request->sync)

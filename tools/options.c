@@ -78,7 +78,7 @@ static const struct option_row rows[] = {
      .help = "save why not as DIR/difference.aut or DIR/difference.mcl"},
     {"strong", 0, OPTIONS_RELATION, OPTION_WORD, WORD_STRONG, "PATTERN",
      .help = "actions that sharp bisimulation matches step for step"},
-    {"strategy", 0, OPTIONS_RELATION, OPTION_CHOICE, FIELD(strategy), "STRATEGY", "order of composition",
+    {"strategy", 0, OPTIONS_RELATION, OPTION_CHOICE, FIELD(strategy), "STRATEGY", "how to compose or decide",
      .choices = graph_strategy_names},
     {"classes", 0, OPTIONS_CLASSES, OPTION_TEXT, FIELD(classes), "FILE",
      .help = "write the class of each original state to this file"},

@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 #define MAX_NAME_WIDTH 48
-#define CSV_HEADER "property,verdict,logic,traces,expected,relation,largest_states,actions,visible,strong,seconds,note"
+#define CSV_HEADER                                                                                                     \
+    "property,verdict,logic,traces,expected,relation,largest_states,actions,visible,strong,seconds,note,method"
 
 /* Counts characters of UTF-8. */
 static size_t width_of(const char *text)
@@ -69,6 +70,7 @@ static void print_csv_row(const struct graph_property *property, const struct gr
     printf(",%" PRIu64 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%.3f,", outcome->largest_states, outcome->actions,
            outcome->visible, outcome->strong, outcome->seconds);
     print_csv_text(outcome->note ? outcome->note : "");
+    printf(",%s", outcome->verdict == GRAPH_UNKNOWN ? "" : graph_strategy_names[outcome->method]);
 }
 
 static void print_text_line(const struct report *report, const struct graph_property *property,
@@ -79,9 +81,10 @@ static void print_text_line(const struct report *report, const struct graph_prop
     printf("%s%*s  %-7s %.3f s", property->name, padding, "", graph_verdict_names[outcome->verdict], outcome->seconds);
 
     if (outcome->verdict != GRAPH_UNKNOWN)
-        printf("   largest graph %" PRIu64 " state%s   %" PRIu32 " of %" PRIu32 " actions visible, %" PRIu32 " strong",
-               outcome->largest_states, outcome->largest_states == 1 ? "" : "s", outcome->visible, outcome->actions,
-               outcome->strong);
+        printf("   %s   largest graph %" PRIu64 " state%s   %" PRIu32 " of %" PRIu32 " actions visible, %" PRIu32
+               " strong",
+               graph_strategy_names[outcome->method], outcome->largest_states, outcome->largest_states == 1 ? "" : "s",
+               outcome->visible, outcome->actions, outcome->strong);
     if (property->logic == GRAPH_LOGIC_LTL)
         printf("   %s traces", graph_traces_names[property->traces]);
     if (property->expected != GRAPH_UNKNOWN && property->expected == outcome->verdict)

@@ -84,16 +84,15 @@ enum graph_status graph_ltl_refute(struct graph_context *context, const struct g
         return GRAPH_OK;
     }
 
-    struct graph_alphabet alphabet;
-    struct graph_ltl_product product = {0};
-    enum graph_status status = graph_alphabet_init(context, property->formula, question->labels, &alphabet);
-    if (status == GRAPH_OK)
-        status = graph_ltl_product_init(context, property, &alphabet, question->lts, &product);
+    struct graph_ltl_product product;
+    enum graph_status status = graph_ltl_product_init(context, property, question->alphabet, question->lts, &product);
     product.seeks_prefix = seeks_prefix;
+    product.open_end = question->open_ended ? question->lts->state_count - 1 : GRAPH_NONE;
     if (status == GRAPH_OK)
         status = search(&product, &witness->found, &witness->run);
 
+    for (size_t state = 0; question->open_ended && state < product.numbers.count; state++)
+        witness->escapes |= product.numbers.items[state] && product.numbers.items[state][product.open_end];
     graph_ltl_product_release(&product);
-    graph_alphabet_release(&alphabet);
     return status;
 }

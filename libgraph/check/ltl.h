@@ -12,7 +12,8 @@ GRAPH_MUST_CHECK enum graph_status graph_ltl_decide(struct graph_context *contex
                                                     bool *holds);
 
 /* A short fair run that violates the formula. It is open only on maximal traces without fairness, and is then a
- * shortest path that leaves the negation nothing more to ask. On failure the witness still needs its release. */
+ * shortest path that leaves the negation nothing more to ask. The question has its alphabet.
+ * On failure the witness still needs its release. */
 GRAPH_MUST_CHECK enum graph_status
 graph_ltl_refute(struct graph_context *context, const struct graph_question *question, struct graph_witness *witness);
 

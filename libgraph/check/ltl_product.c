@@ -12,7 +12,7 @@ static enum graph_status next_step(void *data, struct graph_cursor *cursor, stru
     uint32_t state = cursor->position.system;
     uint32_t first = lts->offsets[state];
     uint32_t count = lts->offsets[state + 1] - first;
-    bool idles = count == 0 && product->can_idle;
+    bool idles = count == 0 && product->can_idle && state != product->open_end;
 
     for (; cursor->outer < count + idles; cursor->outer++) {
         uint32_t letter = idles ? alphabet->idle : alphabet->letters[graph_lts_label(lts, first + cursor->outer)];
@@ -113,6 +113,7 @@ enum graph_status graph_ltl_product_init(struct graph_context *context, const st
         .context = context,
         .lts = lts,
         .can_idle = property->traces == GRAPH_TRACES_MAXIMAL,
+        .open_end = GRAPH_NONE,
         .prefix_node = GRAPH_NONE,
     };
     return graph_automaton_init(context, formula, alphabet, (uint32_t[]){formula->negation, formula->negation},

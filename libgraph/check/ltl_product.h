@@ -22,6 +22,7 @@ struct graph_ltl_product {
     const struct graph_lts *lts;
     struct graph_automaton automaton;
     bool can_idle;
+    uint32_t open_end;   /* a state without steps that does not idle, or GRAPH_NONE */
     uint32_t transition; /* of the step that was listed last */
 
     /* The part that is stored, in breadth-first order. */

@@ -19,23 +19,19 @@ static enum graph_status witness_fixpoints(struct graph_context *context, const 
                                            bool subgraphs, struct graph_witness *witness)
 {
     const struct graph_formula *formula = question->property->formula;
-    struct graph_alphabet alphabet;
-    struct graph_solver solver = {.context = context, .alphabet = &alphabet, .lts = question->lts};
-    enum graph_status status = graph_alphabet_init(context, formula, question->labels, &alphabet);
-    if (status == GRAPH_OK)
-        status = graph_solve_everywhere(&solver, formula);
+    struct graph_solver solver = {.context = context, .alphabet = question->alphabet, .lts = question->lts};
+    enum graph_status status = graph_solve_everywhere(&solver, formula);
     if (status == GRAPH_OK)
         status = play(&solver, question->holds, true, witness);
     if (status == GRAPH_OK && witness->partial && subgraphs)
         status = play(&solver, question->holds, false, witness);
 
     graph_solver_release(&solver);
-    graph_alphabet_release(&alphabet);
     return status;
 }
 
-enum graph_status graph_find_witness(struct graph_context *context, const struct graph_question *question,
-                                     bool subgraphs, struct graph_witness *witness)
+static enum graph_status find(struct graph_context *context, const struct graph_question *question, bool subgraphs,
+                              struct graph_witness *witness)
 {
     if (question->property->logic != GRAPH_LOGIC_LTL)
         return witness_fixpoints(context, question, subgraphs, witness);
@@ -44,6 +40,22 @@ enum graph_status graph_find_witness(struct graph_context *context, const struct
 
     witness->found = witness->partial = subgraphs;
     return subgraphs ? graph_lts_tidy(context, question->lts, &witness->subgraph) : GRAPH_OK;
+}
+
+enum graph_status graph_find_witness(struct graph_context *context, const struct graph_question *question,
+                                     bool subgraphs, struct graph_witness *witness)
+{
+    if (question->alphabet)
+        return find(context, question, subgraphs, witness);
+
+    struct graph_alphabet alphabet;
+    struct graph_question spelt = *question;
+    spelt.alphabet = &alphabet;
+    enum graph_status status = graph_alphabet_init(context, question->property->formula, question->labels, &alphabet);
+    if (status == GRAPH_OK)
+        status = find(context, &spelt, subgraphs, witness);
+    graph_alphabet_release(&alphabet);
+    return status;
 }
 
 void graph_witness_release(struct graph_witness *witness)

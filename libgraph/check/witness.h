@@ -3,7 +3,7 @@
 #define CHECK_WITNESS_H
 
 #include "graph/evidence.h"
-#include "graph/logic.h"
+#include "logic/alphabet.h"
 
 /* A run from the initial state of an LTS. All-zero is the empty path. */
 struct graph_run {
@@ -16,6 +16,7 @@ struct graph_run {
 struct graph_witness {
     bool found;
     bool partial; /* the run only leads to a state from which it takes several runs to show the rest */
+    bool escapes; /* an LTL formula was not refuted, but might be past the open end */
     struct graph_run run;
     struct graph_lts *subgraph; /* NULL if the run shows it all; it has the label table of the LTS */
 };
@@ -26,6 +27,8 @@ struct graph_question {
     const struct graph_labels *labels;
     const struct graph_lts *lts;
     bool holds;
+    const struct graph_alphabet *alphabet; /* unless NULL, it serves in place of the labels */
+    bool open_ended; /* the last state stands for all that were not explored, and so is no deadlock */
 };
 
 /* Without `subgraphs` it finds a run, which may be partial, or nothing. On failure the witness still needs its release.

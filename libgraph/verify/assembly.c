@@ -196,6 +196,9 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
                                    struct graph_lts **result)
 {
     GRAPH_TRY(graph_plan_merge(assembly, all, true));
+    if (assembly->partly)
+        return record(assembly, all, true);
+
     struct graph_expansion expansion = {.label_count = assembly->plan.label_count,
                                         .cap = cap,
                                         .vectors = assembly->journal ? &assembly->journal->vectors : NULL};

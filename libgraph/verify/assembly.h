@@ -70,6 +70,12 @@ struct graph_assembly {
     uint32_t *position; /* by part: its place among the chosen ones, plus one */
     struct graph_plan plan;
     uint64_t largest_states;
+
+    /* Work is the states and transitions of the products that are tried, small ones apart, whether or not the cache has
+     * them. Merging by trials stops once it is past the budget. */
+    uint64_t budget;
+    uint64_t work;
+    bool partly; /* the product of all parts is not wanted */
 };
 
 /* Starts from the components as they are. The cache must serve no other network. */
@@ -88,7 +94,7 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_try(struct graph_assembly *ass
 /* Replaces the chosen parts by their piece, in the place of the first. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct graph_choice choice);
 
-/* The product of all parts, with the network's labels, or NULL if it is past `cap`. */
+/* The product of all parts, with the network's labels, or NULL if it is past `cap` or not wanted. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_finish(struct graph_assembly *assembly, uint64_t cap,
                                                          struct graph_lts **result);
 

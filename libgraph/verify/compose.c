@@ -6,7 +6,8 @@
 
 #include <inttypes.h>
 
-const char *const graph_strategy_names[] = {"default", "smart", "flat", NULL};
+const char *const graph_strategy_names[] = {"default", "measured", "interfaces", "smart", "flat",
+                                            "shared",  "walk",     "assume",     NULL};
 
 /* A node of all parts is left to the strategy. */
 static enum graph_status merge_node(struct graph_assembly *assembly, struct graph_subtree node)
@@ -38,7 +39,7 @@ static enum graph_status assemble(struct graph_assembly *assembly, const struct 
         GRAPH_TRY(graph_merge_by_estimates(assembly));
     else
         GRAPH_TRY(graph_merge_by_trials(assembly, result));
-    return *result ? GRAPH_OK : graph_assembly_finish(assembly, GRAPH_NO_CAP, result);
+    return *result ? GRAPH_OK : graph_assembly_finish(assembly, assembly->budget, result);
 }
 
 static enum graph_status compose_by_parts(struct graph_context *context, struct graph_composition *composition,
@@ -57,11 +58,15 @@ static enum graph_status compose_by_parts(struct graph_context *context, struct 
         .goal = &composition->goal,
         .journal = composition->journal,
         .cache = composition->cache ? composition->cache : &own,
+        .budget = composition->budget ? composition->budget : GRAPH_NO_CAP,
+        .partly = composition->partly,
     };
 
     double start = graph_clock();
     enum graph_status status = assemble(&assembly, composition, result);
     composition->largest_states = assembly.largest_states;
+    composition->work = assembly.work + (*result ? graph_lts_size(*result) : 0);
+    composition->parts_left = assembly.live_count;
     if (status == GRAPH_OK)
         graph_report(context, GRAPH_EVENT_STATISTIC, "compose: %.3f s, largest graph %" PRIu64 " states",
                      graph_clock() - start, assembly.largest_states);
@@ -102,6 +107,10 @@ enum graph_status graph_compose(struct graph_context *context, struct graph_comp
                                 struct graph_lts **result)
 {
     const struct graph_network *network = composition->network;
+    if (!graph_strategy_composes(composition->strategy))
+        return graph_fail(context, GRAPH_BAD_INPUT, "the strategy %s builds no graph: it only decides properties",
+                          graph_strategy_names[composition->strategy]);
+
     struct graph_lts *product = NULL;
     struct graph_equivalence *equivalence = &composition->goal.equivalence;
     equivalence->lumps = equivalence->lumps && graph_labels_have_weights(network->labels);
@@ -116,7 +125,7 @@ enum graph_status graph_compose(struct graph_context *context, struct graph_comp
         GRAPH_TRY(compose_by_parts(context, composition, &product));
     }
 
-    if (!composition->goal.minimal) {
+    if (!composition->goal.minimal || !product) {
         *result = product;
         return GRAPH_OK;
     }

@@ -13,10 +13,15 @@ struct graph_composition {
     struct graph_journal *journal;     /* unless NULL, empty; it gets the steps to the last product */
     const struct graph_subtree *nodes; /* merged before the strategy starts */
     size_t node_count;
+    uint64_t budget;         /* of work, as in struct graph_assembly; 0: none */
+    bool partly;             /* it ends with a network, which is the last merge of the journal, and no result */
     uint64_t largest_states; /* set on failure too */
+    uint64_t work;           /* likewise */
+    size_t parts_left;       /* likewise */
 };
 
-/* `*result` is reachable, and has the label table of the network, to which lumping adds its sums. */
+/* `*result` is reachable, and has the label table of the network, to which lumping adds its sums. It is NULL past
+ * the budget. */
 GRAPH_MUST_CHECK enum graph_status graph_compose(struct graph_context *context, struct graph_composition *composition,
                                                  struct graph_lts **result);
 

@@ -51,21 +51,43 @@ enum graph_status graph_exhibit(struct graph_context *context, struct graph_exhi
                                 const struct graph_property *property, bool holds, const struct graph_lifting *decided,
                                 struct graph_evidence **result)
 {
-    if (exhibitor->wish == GRAPH_NO_EVIDENCE || (exhibitor->wish == GRAPH_COUNTEREXAMPLES && holds))
+    if (!graph_wishes(exhibitor, holds))
         return GRAPH_OK;
 
     struct graph_lifting lifting = *decided;
-    if (decided->journal->merges.count > 0) {
+    if (decided->journal->merges.count > 0 || !decided->lts) {
         GRAPH_TRY(try_product(context, exhibitor));
         if (exhibitor->product)
             lifting = (struct graph_lifting){exhibitor->network, &exhibitor->journal, exhibitor->product, NULL, false};
     }
 
-    struct graph_question question = {property, exhibitor->labels, lifting.lts, holds};
+    struct graph_question question = {property, exhibitor->labels, lifting.lts, .holds = holds};
     struct graph_witness witness = {0};
     enum graph_status status = graph_find_witness(context, &question, exhibitor->wish == GRAPH_ALL_EVIDENCE, &witness);
     if (status == GRAPH_OK && witness.found)
         status = present(context, &lifting, &witness, result);
     graph_witness_release(&witness);
     return status;
+}
+
+enum graph_status graph_exhibit_finding(struct graph_context *context, struct graph_exhibitor *exhibitor,
+                                        const struct graph_property *property, struct graph_finding *finding,
+                                        const struct graph_lifting *decided, struct graph_evidence **result)
+{
+    bool holds = finding->verdict == GRAPH_TRUE;
+    if (!graph_wishes(exhibitor, holds))
+        return GRAPH_OK;
+
+    GRAPH_TRY(try_product(context, exhibitor));
+    if (exhibitor->product)
+        return graph_exhibit(context, exhibitor, property, holds, decided, result);
+    if (!finding->has_run)
+        return GRAPH_OK;
+
+    GRAPH_TRY(graph_lift_trace(context, decided, &finding->run));
+    GRAPH_TRY(GRAPH_NEW(context, *result, 1));
+    (*result)->partial = finding->partial;
+    (*result)->trace = finding->run;
+    finding->run = (struct graph_trace){0};
+    return GRAPH_OK;
 }

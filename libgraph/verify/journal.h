@@ -40,4 +40,9 @@ struct graph_lifting {
 GRAPH_MUST_CHECK enum graph_status graph_lift(struct graph_context *context, const struct graph_lifting *lifting,
                                               const struct graph_run *run, struct graph_trace *trace);
 
+/* The same in place, for a run of the network that is the last merge. It needs no `lts`. After a failure the trace is
+ * fit only for its release. */
+GRAPH_MUST_CHECK enum graph_status graph_lift_trace(struct graph_context *context, const struct graph_lifting *lifting,
+                                                    struct graph_trace *trace);
+
 #endif

@@ -206,12 +206,37 @@ static enum graph_status open_last(struct opening *opening, const struct graph_n
     return GRAPH_OK;
 }
 
+/* The trace is a run of the parts of the last merge, which go by their nodes. */
+static enum graph_status open_merges(struct graph_context *context, const struct graph_lifting *lifting,
+                                     struct graph_trace *trace)
+{
+    const struct graph_journal *journal = lifting->journal;
+    for (size_t later = journal->merges.count; later > 1; later--) {
+        const struct graph_merge *merge = &journal->merges.items[later - 2];
+        uint32_t node = (uint32_t)(lifting->network->components.count + later - 2);
+        struct opening opening = {.context = context, .nodes = merge->nodes, .node = node};
+        opening.sinks = lifting->settles || trace->ending == GRAPH_ENDS_STUCK;
+        enum graph_status status = open_merge(&opening, merge, journal->divergence, trace);
+        release(&opening);
+        GRAPH_TRY(status);
+    }
+
+    bool doubtful = journal->merges.count > 0 && !journal->divergence && trace->ending == GRAPH_ENDS_STUCK;
+    trace->ending = doubtful ? GRAPH_ENDS_OPEN : trace->ending;
+    GRAPH_TRY(graph_trace_restore(context, lifting->network, lifting->image, trace));
+    if (doubtful) {
+        trace->ending = GRAPH_ENDS_STUCK;
+        trace->ending =
+            graph_trace_verify(context, lifting->network, trace) == GRAPH_OK ? trace->ending : GRAPH_ENDS_OPEN;
+    }
+    return GRAPH_OK;
+}
+
 static enum graph_status lift(struct graph_context *context, const struct graph_lifting *lifting,
                               const struct graph_run *run, struct graph_trace *trace)
 {
     const struct graph_journal *journal = lifting->journal;
-    size_t index = journal->merges.count;
-    const struct graph_merge *last = index ? &journal->merges.items[--index] : NULL;
+    const struct graph_merge *last = journal->merges.count ? &journal->merges.items[journal->merges.count - 1] : NULL;
     struct opening opening = {
         .context = context,
         .product = lifting->lts,
@@ -221,26 +246,31 @@ static enum graph_status lift(struct graph_context *context, const struct graph_
     };
     enum graph_status status = open_last(&opening, last ? last->inside : lifting->network, run, trace);
     release(&opening);
+    return status == GRAPH_OK ? open_merges(context, lifting, trace) : status;
+}
 
-    while (status == GRAPH_OK && index-- > 0) {
-        const struct graph_merge *merge = &journal->merges.items[index];
-        uint32_t node = (uint32_t)(lifting->network->components.count + index);
-        opening = (struct opening){.context = context, .nodes = merge->nodes, .node = node};
-        opening.sinks = lifting->settles || trace->ending == GRAPH_ENDS_STUCK;
-        status = open_merge(&opening, merge, journal->divergence, trace);
-        release(&opening);
-    }
-    GRAPH_TRY(status);
+enum graph_status graph_lift_trace(struct graph_context *context, const struct graph_lifting *lifting,
+                                   struct graph_trace *trace)
+{
+    const struct graph_journal *journal = lifting->journal;
+    if (journal->merges.count == 0)
+        return open_merges(context, lifting, trace);
 
-    bool doubtful = last && !journal->divergence && trace->ending == GRAPH_ENDS_STUCK;
-    trace->ending = doubtful ? GRAPH_ENDS_OPEN : trace->ending;
-    GRAPH_TRY(graph_trace_restore(context, lifting->network, lifting->image, trace));
-    if (doubtful) {
-        trace->ending = GRAPH_ENDS_STUCK;
-        trace->ending =
-            graph_trace_verify(context, lifting->network, trace) == GRAPH_OK ? trace->ending : GRAPH_ENDS_OPEN;
+    /* Nodes come in another order than parts, so each step is put together again. */
+    const uint32_t *nodes = journal->merges.items[journal->merges.count - 1].nodes;
+    struct graph_trace old = *trace;
+    *trace = (struct graph_trace){.ending = old.ending, .cycle = old.cycle};
+    enum graph_status status = GRAPH_OK;
+    for (size_t i = 0; status == GRAPH_OK && i < old.steps.count; i++) {
+        const struct graph_trace_step *step = &old.steps.items[i];
+        status = graph_trace_add_step(context, trace, step->label);
+        for (uint32_t m = step->first; status == GRAPH_OK && m < step->first + step->count; m++) {
+            struct graph_trace_move move = {nodes[old.moves.items[m].component], old.moves.items[m].transition};
+            status = graph_trace_add_move(context, trace, move);
+        }
     }
-    return GRAPH_OK;
+    graph_trace_release(&old);
+    return status == GRAPH_OK ? open_merges(context, lifting, trace) : status;
 }
 
 enum graph_status graph_lift(struct graph_context *context, const struct graph_lifting *lifting,

@@ -12,9 +12,9 @@
 #define CAP_GROWTH 4
 #define HOPED_REDUCTION 4
 #define LEAST_WHOLE_CAP 65536
-#define EAGER_NEIGHBOURS                                                                                               \
-    16 /* a part with more keeps its old candidates, which are measured again when they come up                        \
-        */
+#define SMALL_PRODUCT 8192 /* these are as many as the parts, and count as no work */
+/* A part with more neighbours keeps its old candidates, which are measured again when they come up. */
+#define EAGER_NEIGHBOURS 16
 
 struct candidate {
     int64_t growth; /* in states and transitions */
@@ -125,8 +125,15 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
 {
     uint64_t least = LEAST_CAP + size_of(trials, &candidate);
     candidate.cap = CAP_GROWTH * (candidate.cap ? candidate.cap : least);
-    if (candidate.cap >= CAP_GROWTH * trials->whole_cap) {
+    struct graph_assembly *assembly = trials->assembly;
+    if (candidate.cap > SMALL_PRODUCT && candidate.cap > assembly->budget) {
+        assembly->work += candidate.cap;
+        return GRAPH_OK;
+    }
+
+    if (candidate.cap >= CAP_GROWTH * trials->whole_cap && !assembly->partly) {
         trials->whole_cap = candidate.cap;
+        assembly->work += candidate.cap;
         GRAPH_TRY(graph_assembly_finish(trials->assembly, candidate.cap, result));
         if (*result)
             return GRAPH_OK;
@@ -135,6 +142,8 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     struct graph_piece piece = {0};
     GRAPH_TRY(graph_assembly_try(trials->assembly, (struct graph_choice){candidate.parts, 2}, candidate.cap, &piece));
     candidate.measured = piece.lts != NULL;
+    uint64_t work = piece.lts ? piece.size : candidate.cap;
+    assembly->work += work > SMALL_PRODUCT ? work : 0;
     uint64_t size = piece.lts ? graph_lts_size(piece.lts) : candidate.cap / HOPED_REDUCTION;
     candidate.growth = growth_to(trials, &candidate, size);
     graph_lts_free(piece.lts);
@@ -147,7 +156,7 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
     for (uint32_t part = 0; part < assembly->part_count; part++)
         GRAPH_TRY(offer_neighbours(trials, part, SIZE_MAX));
 
-    while (assembly->live_count > 2 && !*result) {
+    while (assembly->live_count > 2 && !*result && assembly->work <= assembly->budget) {
         if (trials->heap.count == 0)
             GRAPH_TRY(offer_in_a_row(trials));
 

@@ -76,7 +76,7 @@ static void triggers_that_never_happen_are_named(void **state)
         {GRAPH_LOGIC_MCF, "[true* . reset* . error]false", ""},
     };
     for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++)
-        for (enum graph_strategy strategy = 0; graph_strategy_names[strategy]; strategy++) {
+        for (enum graph_strategy strategy = 0; graph_strategy_composes(strategy); strategy++) {
             struct graph_outcome *outcome = check(*state, row->logic, row->formula, strategy);
             const char *found = outcome->note && strstr(outcome->note, "vacuously") ? outcome->note : "";
             assert_int_equal(outcome->vacuous, strncmp(found, "holds", strlen("holds")) == 0);

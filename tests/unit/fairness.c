@@ -134,7 +134,7 @@ static void lift_counterexample(struct trial *trial, enum graph_strategy strateg
 
     struct graph_witness witness = {0};
     struct graph_trace trace = {0};
-    struct graph_question question = {trial->properties.items, trial->network->labels, lts, false};
+    struct graph_question question = {trial->properties.items, trial->network->labels, lts, .holds = false};
     MUST(context, graph_find_witness(context, &question, false, &witness));
     require(trial, witness.found, "no counterexample", "lifted");
     struct graph_lifting lifting = {trial->network, &journal, lts, needs.representative, false};
@@ -225,7 +225,7 @@ static void try_formula(struct trial *trial, const struct graph_lts *product, un
     MUST(context, graph_properties_parse(context, "random", trial->formula.text, &options, &trial->properties));
     bool holds = reference_fair_ltl(context, &trial->formula, &trial->fairness, product, options.traces);
     trial->saved += holds && assumptions > 0 && !reference_ltl(context, &trial->formula, product, options.traces);
-    for (enum graph_strategy strategy = 0; graph_strategy_names[strategy]; strategy++)
+    for (enum graph_strategy strategy = 0; graph_strategy_composes(strategy); strategy++)
         check_by(trial, strategy, holds);
     graph_properties_release(&trial->properties);
 }

@@ -62,7 +62,7 @@ static void expect(const struct model *model, const char *formula, enum graph_tr
     MUST(context, graph_lts_from_transitions(context, model->states, graph_labels_count(model->labels),
                                              model->steps.items, model->steps.count, &lts));
 
-    struct graph_question question = {properties.items, model->labels, lts, false};
+    struct graph_question question = {properties.items, model->labels, lts, .holds = false};
     struct graph_witness witness = {0};
     MUST(context, graph_decide(context, properties.items, model->labels, lts, &question.holds));
     MUST(context, graph_find_witness(context, &question, false, &witness));

@@ -404,7 +404,7 @@ static void check_minimized(struct graph_context *context, struct value value, u
             kind, {strong, kind == GRAPH_SHARP ? 1 + seed / CLOSER_LOOK % 2 : 0, GRAPH_MATCH_USER}};
         struct graph_network *wanted = NULL;
         MUST(context, graph_minimize(context, flat, &relation, GRAPH_STRATEGY_FLAT, &wanted));
-        for (enum graph_strategy strategy = 0; graph_strategy_names[strategy]; strategy++) {
+        for (enum graph_strategy strategy = 0; graph_strategy_composes(strategy); strategy++) {
             struct graph_network *found = NULL;
             MUST(context, graph_minimize(context, value.network, &relation, strategy, &found));
             if (!alike(context, graph_network_as_lts(found), graph_network_as_lts(wanted)))

@@ -217,7 +217,8 @@ static void try_network(struct trial *trial)
         struct graph_outcome *outcomes = NULL;
         MUST(context, graph_check(context, network, &trial->properties, &options, &outcomes));
         for (size_t index = 0; index < BATCH; index++) {
-            compare(trial, index, outcomes[index].verdict, graph_strategy_names[strategy]);
+            if (graph_strategy_composes(strategy) || outcomes[index].verdict != GRAPH_UNKNOWN)
+                compare(trial, index, outcomes[index].verdict, graph_strategy_names[strategy]);
             assert_int_equal(outcomes[index].explanation != NULL, options.explain);
             if (strategy == GRAPH_STRATEGY_FLAT && vacuous[index] && !outcomes[index].vacuous)
                 fail_msg("seed %llu: %s is vacuous only when reduced", (unsigned long long)trial->first_seed,

@@ -91,7 +91,7 @@ static void runs_and_subgraphs_have_the_verdict(void **state)
 
         struct graph_lts *lts = random_lts(context, &seed, 10, 4);
         struct graph_question question = {properties.items, lts->labels, lts,
-                                          holds_on(context, properties.items, ctl, lts)};
+                                          .holds = holds_on(context, properties.items, ctl, lts)};
         struct graph_witness witness = {0};
         MUST(context, graph_find_witness(context, &question, true, &witness));
         if (!shows(context, &question, ctl, &witness))

@@ -7,13 +7,26 @@
 #include "graph/network.h"
 
 enum graph_strategy {
-    GRAPH_STRATEGY_DEFAULT, /* try the merges of neighbours, and take the one that grows least */
-    GRAPH_STRATEGY_SMART,   /* merge in the order that smart reduction estimates */
-    GRAPH_STRATEGY_FLAT,    /* build the whole product, with no reduction on the way */
+    GRAPH_STRATEGY_DEFAULT,    /* all that serve the question, under growing budgets */
+    GRAPH_STRATEGY_MEASURED,   /* try the merges of neighbours, and take the one that grows least */
+    GRAPH_STRATEGY_INTERFACES, /* the same, with each merge restricted to what its neighbours allow */
+    GRAPH_STRATEGY_SMART,      /* merge in the order that smart reduction estimates */
+    GRAPH_STRATEGY_FLAT,       /* build the whole product, with no reduction on the way */
+    /* These only decide properties, and may leave one unknown. */
+    GRAPH_STRATEGY_SHARED, /* compose one graph for all properties of a batch */
+    GRAPH_STRATEGY_WALK,   /* decide on the states that short searches and random walks meet */
+    GRAPH_STRATEGY_ASSUME, /* prove on a few components, whatever the others do */
+    GRAPH_STRATEGY_COUNT,
 };
 
 /* By value, and then NULL. */
 extern const char *const graph_strategy_names[];
+
+/* Whether it can serve to minimize and compare too. */
+static inline bool graph_strategy_composes(enum graph_strategy strategy)
+{
+    return strategy <= GRAPH_STRATEGY_FLAT;
+}
 
 /* Builds the smallest LTS that is equivalent to the network, as a network of one LTS that remembers the reduction.
  * For one LTS it takes O(m log n) time, but see hone-performance(7) on sharp bisimulation, and linear memory. */
@@ -114,15 +127,16 @@ GRAPH_MUST_CHECK enum graph_status graph_compare(struct graph_context *context, 
 /* The answer for one property. */
 struct graph_outcome {
     enum graph_verdict verdict;
+    enum graph_strategy method; /* the one that decided; the default if none did */
     double seconds;
-    uint64_t largest_states; /* of the graphs that were composed for it, before their reduction */
+    uint64_t largest_states; /* of the graphs that were built for it, before their reduction */
     uint32_t actions;        /* the visible labels of the network */
     uint32_t visible;        /* those that were not hidden */
     uint32_t strong;         /* those of the visible that were strong, and one more if the internal action was */
     const char *relation;    /* the name of the relation that it was reduced by; NULL if by none */
     char *note;              /* why it is unknown, or what it names in vain, or that it holds vacuously; or NULL */
     bool vacuous;            /* all of it is true for want of a trigger, which the note names */
-    char *explanation;       /* NULL unless it was asked for: lines on what was kept and why, each ended by a newline */
+    char *explanation;       /* NULL unless it was asked for: lines on what was kept and what was tried */
     struct graph_evidence *evidence; /* NULL unless it was asked for; if it was past a budget, the note says so */
 };
 

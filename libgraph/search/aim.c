@@ -1,0 +1,172 @@
+/* A wanted rule waits for a component that does not offer its label. The rules of that component's first steps on a
+ * shortest way there are then wanted too, and so on, breadth first. */
+#include "search/aim.h"
+
+static size_t slot_of(const struct graph_stepper *stepper, struct graph_move move)
+{
+    return (size_t)(stepper->fields[move.component].leads - stepper->leads) + move.label;
+}
+
+/* Counts the users of each slot, or with `users`, lists them from the end. */
+static void index_users(struct graph_aim *aim, uint32_t *users)
+{
+    const struct graph_stepper *stepper = &aim->sample->stepper;
+    for (uint32_t number = 0; number < aim->rule_count; number++) {
+        const struct graph_rule *rule = &stepper->led[number];
+        for (uint32_t i = 0; i == 0 || i < rule->count; i++) {
+            struct graph_move move =
+                rule->count ? stepper->moves[rule->first + i] : (struct graph_move){rule->first, 0};
+            if (users)
+                users[--aim->user_starts[slot_of(stepper, move)]] = number;
+            else
+                aim->user_starts[slot_of(stepper, move)]++;
+        }
+    }
+}
+
+enum graph_status graph_aim_init(struct graph_aim *aim)
+{
+    struct graph_context *context = aim->sample->context;
+    const struct graph_network *network = aim->sample->stepper.network;
+    size_t slot_count = 0;
+    for (size_t i = 0; i < network->components.count; i++)
+        slot_count += aim->sample->stepper.fields[i].lts->label_count;
+    aim->rule_count = (uint32_t)(network->rules.count + network->components.count);
+
+    GRAPH_TRY(GRAPH_NEW(context, aim->user_starts, slot_count + 1));
+    GRAPH_TRY(GRAPH_NEW(context, aim->users, network->moves.count + network->components.count));
+    GRAPH_TRY(GRAPH_NEW(context, aim->distances, slot_count));
+    aim->slot_count = slot_count;
+    GRAPH_TRY(GRAPH_NEW(context, aim->backwards, network->components.count));
+    GRAPH_TRY(GRAPH_NEW(context, aim->wants, aim->rule_count));
+    GRAPH_TRY(GRAPH_NEW(context, aim->queue, aim->rule_count));
+
+    index_users(aim, NULL);
+    for (size_t slot = 0; slot < slot_count; slot++)
+        aim->user_starts[slot + 1] += aim->user_starts[slot];
+    index_users(aim, aim->users);
+    return GRAPH_OK;
+}
+
+void graph_aim_release(struct graph_aim *aim)
+{
+    for (size_t slot = 0; slot < aim->slot_count; slot++)
+        graph_free(aim->distances[slot]);
+    for (size_t i = 0; aim->backwards && i < aim->sample->stepper.network->components.count; i++)
+        graph_reverse_release(&aim->backwards[i]);
+    graph_free(aim->user_starts);
+    graph_free(aim->users);
+    graph_free(aim->distances);
+    graph_free(aim->backwards);
+    graph_free(aim->wants);
+    graph_free(aim->queue);
+}
+
+static enum graph_status measure(struct graph_aim *aim, struct graph_move move, uint32_t **result)
+{
+    struct graph_context *context = aim->sample->context;
+    const struct graph_lts *lts = aim->sample->stepper.fields[move.component].lts;
+    struct graph_reverse *backwards = &aim->backwards[move.component];
+    uint32_t *queue = NULL;
+    if (!backwards->offsets)
+        GRAPH_TRY(graph_reverse_init(context, lts, NULL, backwards));
+    GRAPH_TRY(GRAPH_NEW(context, *result, lts->state_count));
+    GRAPH_TRY(GRAPH_NEW(context, queue, lts->state_count));
+
+    uint32_t *distances = *result;
+    size_t count = 0;
+    for (uint32_t state = 0; state < lts->state_count; state++) {
+        uint32_t first = graph_lts_first_step(lts, state, move.label);
+        bool offers = first < lts->offsets[state + 1] && graph_lts_label(lts, first) == move.label;
+        distances[state] = offers ? 0 : GRAPH_NONE;
+        if (offers)
+            queue[count++] = state;
+    }
+    for (size_t next = 0; next < count; next++) {
+        for (uint32_t i = backwards->offsets[queue[next]]; i < backwards->offsets[queue[next] + 1]; i++) {
+            uint32_t source = backwards->sources[i] & ~GRAPH_BY_TAU;
+            if (distances[source] == GRAPH_NONE) {
+                distances[source] = distances[queue[next]] + 1;
+                queue[count++] = source;
+            }
+        }
+    }
+    aim->sample->work += ((uint64_t)lts->state_count + lts->transition_count) / 8;
+    graph_free(queue);
+    return GRAPH_OK;
+}
+
+static void want(struct graph_aim *aim, uint32_t rule, struct graph_want reason)
+{
+    if (aim->wants[rule].stamp != aim->stamp) {
+        aim->wants[rule] = reason;
+        aim->queue[aim->queued++] = rule;
+    }
+}
+
+static void want_first_steps(struct graph_aim *aim, uint32_t local, struct graph_want reason)
+{
+    const struct graph_stepper *stepper = &aim->sample->stepper;
+    const struct graph_lts *lts = stepper->fields[reason.component].lts;
+    for (uint32_t i = lts->offsets[local]; i < lts->offsets[local + 1]; i++) {
+        size_t slot = slot_of(stepper, (struct graph_move){reason.component, graph_lts_label(lts, i)});
+        if (reason.distances[lts->targets[i]] < reason.distances[local])
+            for (uint32_t user = aim->user_starts[slot]; user < aim->user_starts[slot + 1]; user++)
+                want(aim, aim->users[user], reason);
+    }
+}
+
+/* Helps one of the components that the rule waits for, unless another can never come. */
+static enum graph_status help(struct graph_aim *aim, const uint64_t *state, uint32_t number, uint64_t salt)
+{
+    const struct graph_stepper *stepper = &aim->sample->stepper;
+    const struct graph_rule *rule = &stepper->led[number];
+    struct graph_want reason = {aim->stamp, aim->wants[number].rank + 1, GRAPH_NONE, NULL};
+    uint64_t best = 0;
+    for (uint32_t i = 0; i < rule->count; i++) {
+        struct graph_move move = stepper->moves[rule->first + i];
+        uint32_t **distances = &aim->distances[slot_of(stepper, move)];
+        if (!*distances)
+            GRAPH_TRY(measure(aim, move, distances));
+
+        uint32_t distance = (*distances)[graph_stepper_local(stepper, state, move.component)];
+        uint64_t lot = graph_mix(salt ^ graph_pair(number, i));
+        if (distance == GRAPH_NONE)
+            return GRAPH_OK;
+        if (distance > 0 && lot >= best) {
+            best = lot;
+            reason.component = move.component;
+            reason.distances = *distances;
+        }
+    }
+    if (reason.distances)
+        want_first_steps(aim, graph_stepper_local(stepper, state, reason.component), reason);
+    return GRAPH_OK;
+}
+
+enum graph_status graph_aim_at(struct graph_aim *aim, const uint64_t *state, uint32_t letter, uint64_t salt)
+{
+    struct graph_sample *sample = aim->sample;
+    aim->stamp++;
+    aim->queued = 0;
+    for (uint32_t rule = 0; rule < aim->rule_count; rule++)
+        if (sample->alphabet.letters[sample->stepper.led[rule].result] == letter)
+            want(aim, rule, (struct graph_want){aim->stamp, 0, GRAPH_NONE, NULL});
+    for (uint32_t next = 0; next < aim->queued; next++)
+        GRAPH_TRY(help(aim, state, aim->queue[next], salt));
+
+    sample->work += aim->queued + aim->rule_count / 16;
+    return GRAPH_OK;
+}
+
+uint32_t graph_aim_rank(const struct graph_aim *aim, const uint64_t *state, const uint64_t *step)
+{
+    const struct graph_stepper *stepper = &aim->sample->stepper;
+    const struct graph_want *reason = &aim->wants[graph_pair_high(step[0])];
+    if (reason->stamp != aim->stamp)
+        return GRAPH_NONE;
+    if (reason->distances && reason->distances[graph_stepper_local(stepper, step + 1, reason->component)] >=
+                                 reason->distances[graph_stepper_local(stepper, state, reason->component)])
+        return GRAPH_NONE;
+    return reason->rank;
+}

@@ -1,0 +1,108 @@
+/* A batch of properties while it is being decided, for the files that do that. */
+#ifndef VERIFY_BATCH_H
+#define VERIFY_BATCH_H
+
+#include "search/inquiry.h"
+#include "verify/compose.h"
+#include "verify/evidence.h"
+
+/* What is kept of a property from one round to the next. */
+struct graph_case {
+    bool done;
+    bool crowded;      /* it ran out of memory beside others, and is to be tried alone */
+    uint32_t retired;  /* bit 1 << strategy for each that has nothing more to give */
+    size_t parts_left; /* when composition last stopped */
+    char *obstacle;    /* why the last strategy retired */
+};
+
+struct graph_batch {
+    struct graph_context *context;
+    const struct graph_network *network;
+    const struct graph_properties *properties;
+    const struct graph_check_options *options;
+    struct graph_labels *labels; /* what the formulas are read against: the network's, and maybe more */
+    bool *imposed;               /* by label: the strong ones of the relation in the options */
+    struct graph_cache cache;
+    struct graph_exhibitor exhibitor;
+
+    bool flat;       /* nothing is hidden or reduced */
+    unsigned round;  /* from 0 */
+    uint64_t budget; /* of work, for each strategy and property in this round */
+    bool alone;      /* no other property is being decided */
+    bool unshared;   /* the graph for all properties was past the time or the memory */
+
+    struct graph_outcome *outcomes;
+    struct graph_case *cases;
+    pthread_mutex_t lock; /* for `done`, and this: */
+    size_t announced;
+};
+
+/* The work on one property in one round. */
+struct graph_attempt {
+    struct graph_context *context; /* ends with the property's time */
+    struct graph_batch *batch;
+    const struct graph_property *property;
+    struct graph_outcome *outcome;
+    struct graph_case *progress;
+    struct graph_needs needs;
+    double start;
+};
+
+/* A graph that answers a property as the network does. */
+struct graph_ground {
+    struct graph_lts *lts;
+    struct graph_journal journal;
+    const struct graph_needs *needs; /* what it preserves; NULL if it is the product */
+};
+
+static inline bool graph_is_budget(enum graph_status status)
+{
+    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TIMEOUT || status == GRAPH_TOO_LARGE;
+}
+
+/* By the default strategy and with no budget, for its caller to add to. */
+static inline struct graph_composition graph_composition_for(struct graph_batch *batch, const struct graph_needs *needs)
+{
+    return (struct graph_composition){
+        .network = batch->network,
+        .cache = &batch->cache,
+        .goal = {.image = needs->representative,
+                 .equivalence = {.strong = needs->strong, .divergence = needs->divergence}},
+    };
+}
+
+/* attempt.c */
+
+typedef enum graph_status graph_effort(struct graph_attempt *attempt, void *data);
+
+/* Makes an effort for one property that is not done, on its time, and announces it if that ends it. An effort that runs
+ * out of memory beside others leaves it crowded, and one that is past any other budget leaves it unknown. */
+GRAPH_MUST_CHECK enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, graph_effort *effort,
+                                                      void *data);
+
+/* The needs of a property, or those of the relation in the options if that preserves it. */
+GRAPH_MUST_CHECK enum graph_status graph_batch_needs(struct graph_context *context, const struct graph_batch *batch,
+                                                     const struct graph_property *property, struct graph_needs *needs);
+
+/* Both give the outcome its verdict, evidence and notes. `journal` leads to the network of the inquiry. */
+GRAPH_MUST_CHECK enum graph_status graph_conclude_on(struct graph_attempt *attempt, enum graph_strategy method,
+                                                     const struct graph_ground *ground);
+GRAPH_MUST_CHECK enum graph_status graph_conclude_from(struct graph_attempt *attempt, enum graph_strategy method,
+                                                       struct graph_finding *finding,
+                                                       const struct graph_journal *journal);
+
+/* Adds a line to the explanation, if one was asked for and there is memory for it. `remark` may be NULL. */
+void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states, const char *remark);
+
+/* portfolio.c: an effort that gives each strategy which the options allow the budget of the round. It fails with
+ * GRAPH_TOO_LARGE once all have retired. */
+graph_effort graph_try_strategies;
+
+/* sharing.c: decides all properties that are not done on one graph, unless that takes more than `budget` for each.
+ * With no budget, 0, it ends them all. */
+GRAPH_MUST_CHECK enum graph_status graph_share(struct graph_batch *batch, uint64_t budget);
+
+/* batch.c: makes the effort for all properties that are not done, in parallel, and then alone for the crowded ones. */
+GRAPH_MUST_CHECK enum graph_status graph_attempt_all(struct graph_batch *batch, graph_effort *effort, void *data);
+
+#endif

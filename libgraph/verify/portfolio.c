@@ -1,0 +1,143 @@
+/* The strategies for one property, and the order and the shares in which the default tries them. */
+#include "verify/batch.h"
+
+#include "search/walk.h"
+#include "verify/assume.h"
+
+#include <stdio.h>
+
+#define WHOLE_SHARE 16
+#define LEAST_REDUCTION 1 /* a budget within which only small products are built */
+
+struct tactic;
+typedef enum graph_status trial(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget);
+
+struct tactic {
+    enum graph_strategy strategy;
+    trial *run;
+    graph_method *method; /* for `search` */
+    unsigned share;       /* of a round's budget, in parts of WHOLE_SHARE; with 0 it runs only by name */
+    unsigned first_round; /* in the default */
+    bool reduces_far;     /* its network is reduced with the budget of the round, and not just by small products */
+};
+
+static void retire(struct graph_attempt *attempt, enum graph_strategy strategy, const char *reason)
+{
+    struct graph_case *progress = attempt->progress;
+    progress->retired |= 1U << strategy;
+    graph_free(progress->obstacle);
+    progress->obstacle = graph_format(attempt->context, "%s", reason);
+}
+
+/* By name it has no budget. */
+static enum graph_status compose(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_batch *batch = attempt->batch;
+    struct graph_ground ground = {.needs = &attempt->needs};
+    struct graph_composition composition = graph_composition_for(batch, ground.needs);
+    composition.strategy = tactic->strategy;
+    composition.journal = batch->options->evidence ? &ground.journal : NULL;
+    composition.budget = batch->options->strategy == GRAPH_STRATEGY_DEFAULT ? budget : 0;
+    enum graph_status status = graph_compose(attempt->context, &composition, &ground.lts);
+
+    char remark[64];
+    (void)snprintf(remark, sizeof remark, "stopped with %zu parts left", composition.parts_left);
+    graph_note_step(attempt, tactic->strategy, composition.largest_states, ground.lts ? NULL : remark);
+    attempt->progress->parts_left = composition.parts_left;
+    if (status == GRAPH_OK && ground.lts)
+        status = graph_conclude_on(attempt, tactic->strategy, &ground);
+
+    graph_lts_free(ground.lts);
+    graph_journal_release(&ground.journal);
+    return status;
+}
+
+static enum graph_status inquire(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget,
+                                 struct graph_journal *journal, struct graph_finding *finding)
+{
+    struct graph_batch *batch = attempt->batch;
+    struct graph_composition composition = graph_composition_for(batch, &attempt->needs);
+    composition.journal = journal;
+    composition.budget = tactic->reduces_far ? batch->budget : LEAST_REDUCTION;
+    composition.partly = true;
+    struct graph_lts *none = NULL;
+    GRAPH_TRY(graph_compose(attempt->context, &composition, &none));
+
+    struct graph_inquiry inquiry = {
+        .property = attempt->property,
+        .labels = batch->labels,
+        .needs = &attempt->needs,
+        .network = journal->merges.items[journal->merges.count - 1].inside,
+        .budget = budget,
+        .wants_run = batch->options->evidence != GRAPH_NO_EVIDENCE,
+    };
+    enum graph_status status = tactic->method(attempt->context, &inquiry, finding);
+    graph_note_step(attempt, tactic->strategy, finding->states, finding->remark);
+    GRAPH_TRY(status);
+
+    if (finding->verdict != GRAPH_UNKNOWN)
+        return graph_conclude_from(attempt, tactic->strategy, finding, journal);
+    if (finding->futile)
+        retire(attempt, tactic->strategy, finding->remark ? finding->remark : "the strategy cannot decide this");
+    return GRAPH_OK;
+}
+
+/* Asks a method about the partly reduced network. */
+static enum graph_status search(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_journal journal = {0};
+    struct graph_finding finding = {0};
+    enum graph_status status = inquire(attempt, tactic, budget, &journal, &finding);
+    graph_finding_release(&finding);
+    graph_journal_release(&journal);
+    return status;
+}
+
+static const struct tactic tactics[] = {
+    {GRAPH_STRATEGY_MEASURED, compose, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
+    {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_INTERFACES, compose, .share = 0},
+    {GRAPH_STRATEGY_SMART, compose, .share = 0},
+};
+
+static bool is_allowed(const struct graph_attempt *attempt, const struct tactic *tactic)
+{
+    enum graph_strategy asked = attempt->batch->options->strategy;
+    if (attempt->progress->retired & 1U << tactic->strategy)
+        return false;
+    return asked == GRAPH_STRATEGY_DEFAULT ? tactic->share > 0 : asked == tactic->strategy;
+}
+
+/* A strategy that is past the memory alone, or past a limit, retires. */
+static enum graph_status try_tactic(struct graph_attempt *attempt, const struct tactic *tactic)
+{
+    const struct graph_batch *batch = attempt->batch;
+    bool named = batch->options->strategy != GRAPH_STRATEGY_DEFAULT;
+    if (!named && batch->round < tactic->first_round)
+        return GRAPH_OK;
+
+    enum graph_status status =
+        tactic->run(attempt, tactic, named ? batch->budget : batch->budget / WHOLE_SHARE * tactic->share);
+    if (status != GRAPH_TOO_LARGE && (status != GRAPH_OUT_OF_MEMORY || !batch->alone))
+        return status;
+
+    retire(attempt, tactic->strategy, graph_message(attempt->context));
+    return GRAPH_OK;
+}
+
+enum graph_status graph_try_strategies(struct graph_attempt *attempt, void *data)
+{
+    (void)data;
+    bool hope = false;
+    for (const struct tactic *tactic = tactics; tactic < tactics + sizeof tactics / sizeof *tactics; tactic++) {
+        if (is_allowed(attempt, tactic))
+            GRAPH_TRY(try_tactic(attempt, tactic));
+        if (attempt->outcome->verdict != GRAPH_UNKNOWN)
+            return GRAPH_OK;
+        hope |= is_allowed(attempt, tactic);
+    }
+
+    const char *obstacle = attempt->progress->obstacle;
+    return hope ? GRAPH_OK : graph_fail(attempt->context, GRAPH_TOO_LARGE, "%s", obstacle ? obstacle : "out of memory");
+}
