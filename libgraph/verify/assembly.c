@@ -7,7 +7,6 @@
 #include "verify/lumping.h"
 
 #define NARROW_RULE 4
-#define COMPONENT_IDENTITY ((uint64_t)1 << 63) /* with its address; the cache gives out small numbers */
 
 enum graph_status graph_assembly_init(struct graph_assembly *assembly)
 {
@@ -32,8 +31,8 @@ enum graph_status graph_assembly_init(struct graph_assembly *assembly)
     assembly->part_count = assembly->live_count = network->components.count;
     for (size_t i = 0; i < assembly->part_count; i++) {
         struct graph_lts *lts = graph_lts_share(network->components.items[i].lts);
-        assembly->parts[i] =
-            (struct graph_part){.lts = lts, .identity = COMPONENT_IDENTITY | (uintptr_t)lts, .node = (uint32_t)i};
+        assembly->parts[i] = (struct graph_part){.lts = lts, .node = (uint32_t)i};
+        GRAPH_TRY(graph_cache_identify(context, assembly->cache, lts, &assembly->parts[i].identity));
     }
 
     for (uint32_t index = 0; index < network->rules.count; index++) {

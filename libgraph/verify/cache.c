@@ -1,7 +1,10 @@
 /* Small graphs are identified by their content, so pieces that come out equal share all that is made from them. */
 #include "verify/cache.h"
 
-#define SMALL_GRAPH 4096 /* states and transitions */
+#include "base/hash.h"
+
+#define COMPONENT_IDENTITY ((uint64_t)1 << 63) /* with its number; pieces get small numbers */
+#define SMALL_GRAPH 4096                       /* states and transitions */
 #define MOST_BYTES ((size_t)256 << 20)
 #define BUDGET_SHARE 8
 
@@ -34,7 +37,64 @@ void graph_cache_clear(struct graph_cache *cache)
 void graph_cache_release(struct graph_cache *cache)
 {
     forget(cache);
+    for (size_t i = 0; i < cache->components.count; i++)
+        graph_lts_free(cache->components.items[i].lts);
+    graph_free(cache->components.items);
+    graph_free(cache->firsts.items);
+    graph_interner_release(&cache->addresses);
+    graph_interner_release(&cache->digests);
     pthread_mutex_destroy(&cache->lock);
+}
+
+/* For graphs of equal sizes. */
+static bool same_rows(const struct graph_lts *left, const struct graph_lts *right)
+{
+    for (uint32_t i = 0; i < left->transition_count; i++)
+        if (left->targets[i] != right->targets[i] || graph_lts_label(left, i) != graph_lts_label(right, i))
+            return false;
+    return memcmp(left->offsets, right->offsets, left->state_count * sizeof *left->offsets) == 0;
+}
+
+static enum graph_status add_component(struct graph_context *context, struct graph_cache *cache,
+                                       const struct graph_lts *lts, uint32_t *number)
+{
+    uint64_t digest[] = {
+        lts->state_count,
+        lts->transition_count,
+        lts->label_count,
+        lts->initial,
+        graph_hash_bytes(lts->offsets, lts->state_count * sizeof *lts->offsets),
+        graph_hash_bytes(lts->targets, lts->transition_count * sizeof *lts->targets),
+        graph_hash_bytes(lts->packed_labels, (size_t)lts->transition_count << lts->label_shift),
+    };
+    uint32_t kind = 0;
+    uintptr_t address = (uintptr_t)lts;
+    GRAPH_TRY(GRAPH_RESERVE(context, cache->components, cache->components.count + 1));
+    GRAPH_TRY(GRAPH_RESERVE(context, cache->firsts, cache->firsts.count + 1));
+    GRAPH_TRY(graph_intern(context, &cache->digests, digest, sizeof digest, &kind));
+    if (kind == cache->firsts.count)
+        cache->firsts.items[cache->firsts.count++] = GRAPH_NONE;
+    GRAPH_TRY(graph_intern(context, &cache->addresses, &address, sizeof address, number));
+
+    uint32_t *first = &cache->firsts.items[kind];
+    bool repeats = *first != GRAPH_NONE && same_rows(cache->components.items[*first].lts, lts);
+    *first = repeats ? *first : *number;
+    cache->components.items[cache->components.count++] =
+        (struct graph_known){graph_lts_share(lts), COMPONENT_IDENTITY | *first};
+    return GRAPH_OK;
+}
+
+enum graph_status graph_cache_identify(struct graph_context *context, struct graph_cache *cache,
+                                       const struct graph_lts *lts, uint64_t *identity)
+{
+    uintptr_t address = (uintptr_t)lts;
+    pthread_mutex_lock(&cache->lock);
+    uint32_t number = graph_interner_find(&cache->addresses, &address, sizeof address);
+    enum graph_status status = number == GRAPH_NONE ? add_component(context, cache, lts, &number) : GRAPH_OK;
+    if (status == GRAPH_OK)
+        *identity = cache->components.items[number].identity;
+    pthread_mutex_unlock(&cache->lock);
+    return status;
 }
 
 struct graph_piece graph_cache_find(struct graph_cache *cache, const struct graph_numbers *key)

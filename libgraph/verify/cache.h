@@ -16,6 +16,11 @@ struct graph_piece {
     uint32_t states;       /* of the product */
 };
 
+struct graph_known {
+    struct graph_lts *lts; /* held, so that its address stays its own */
+    uint64_t identity;
+};
+
 struct graph_cache {
     pthread_mutex_t lock;
     struct graph_interner keys;
@@ -24,6 +29,12 @@ struct graph_cache {
     uint64_t first_identity;                 /* that of content 0; contents have even ones */
     uint64_t large_identities;               /* large graphs have odd ones */
     size_t bytes;
+
+    /* The components that it has identified. It never forgets these. */
+    struct graph_interner addresses;
+    GRAPH_VECTOR(struct graph_known) components; /* by address */
+    struct graph_interner digests;               /* their sizes and hashes */
+    struct graph_numbers firsts;                 /* by digest: the first component with it */
 };
 
 void graph_cache_init(struct graph_cache *cache);
@@ -31,6 +42,10 @@ void graph_cache_release(struct graph_cache *cache);
 
 /* Forgets everything. Identities that were given out stay true. */
 void graph_cache_clear(struct graph_cache *cache);
+
+/* Components with the same states and transitions get one identity, whatever their labels are called. */
+GRAPH_MUST_CHECK enum graph_status graph_cache_identify(struct graph_context *context, struct graph_cache *cache,
+                                                        const struct graph_lts *lts, uint64_t *identity);
 
 /* What is known of the key, which is all zero if nothing is. The caller frees its LTS. */
 struct graph_piece graph_cache_find(struct graph_cache *cache, const struct graph_numbers *key);
