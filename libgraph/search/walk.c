@@ -12,7 +12,7 @@
 #define FIRST_WORK 4096
 #define BREADTH_SHARE 8 /* of the work, one part in this many */
 #define SHORTEST_WALK 32
-#define WALK_DOUBLINGS 7
+#define LEAST_STEP_WORK 16
 #define WORST_COST 0xffffU
 
 enum gait {
@@ -142,7 +142,7 @@ static void start_leg(struct walker *walker, size_t length)
     leg->letter = letters > 1 ? 1 + (uint32_t)draw(walker, letters - 1) : GRAPH_TAU;
     leg->salt = draw(walker, UINT64_MAX);
     leg->restlessness = restlessness[draw(walker, sizeof restlessness / sizeof *restlessness)];
-    leg->steps_left = 1 + draw(walker, length / 2);
+    leg->steps_left = leg->gait == GAIT_HABIT ? length : 1 + draw(walker, length / 2);
 }
 
 /* At most WORST_COST; the least is taken. */
@@ -201,16 +201,21 @@ static enum graph_status choose(struct walker *walker, uint32_t position, uint32
     return GRAPH_OK;
 }
 
-/* One walk in two starts from where an earlier one was. */
+/* One walk in two starts from where an earlier one was. Each doubling of the length is less likely, so that all
+ * lengths get a share of the work. A last leg by habit may go on to its cycle. */
 static enum graph_status take_walk(struct walker *walker, uint64_t work_limit)
 {
     struct graph_context *context = walker->sample.context;
-    size_t length = (size_t)SHORTEST_WALK << draw(walker, 1 + draw(walker, WALK_DOUBLINGS + 1));
+    size_t length = SHORTEST_WALK;
+    while (length * LEAST_STEP_WORK < work_limit && draw(walker, 8) < 5)
+        length *= 2;
     uint32_t next = walker->open.count && draw(walker, 2) ? walker->open.items[draw(walker, walker->open.count)] : 0;
     walker->walk++;
     walker->path.count = walker->leg.steps_left = 0;
 
-    for (size_t steps = 0; steps < length && walker->sample.work < work_limit; steps++) {
+    for (size_t steps = 0; walker->sample.work < work_limit; steps++) {
+        if (steps >= length && (walker->leg.gait != GAIT_HABIT || walker->leg.steps_left == 0))
+            break;
         if (next != GRAPH_NONE)
             GRAPH_TRY(GRAPH_PUSH(context, walker->path, next));
         else if (--walker->path.count == 0)

@@ -39,7 +39,9 @@ static enum graph_status assemble(struct graph_assembly *assembly, const struct 
         GRAPH_TRY(graph_merge_by_estimates(assembly));
     else
         GRAPH_TRY(graph_merge_by_trials(assembly, result));
-    return *result ? GRAPH_OK : graph_assembly_finish(assembly, assembly->budget, result);
+    if (*result || (assembly->work > assembly->budget && !assembly->partly))
+        return GRAPH_OK;
+    return graph_assembly_finish(assembly, assembly->budget, result);
 }
 
 static enum graph_status compose_by_parts(struct graph_context *context, struct graph_composition *composition,
