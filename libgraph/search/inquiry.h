@@ -29,6 +29,8 @@ struct graph_finding {
     bool has_run;           /* only if one was wanted */
     bool partial;           /* as in struct graph_evidence */
     struct graph_trace run; /* of the inquiry's network */
+
+    struct graph_lts *graph; /* may be NULL: what it decided on, if that preserves all of the needs */
 };
 
 /* On failure the finding still needs its release. */
@@ -39,6 +41,7 @@ static inline void graph_finding_release(struct graph_finding *finding)
 {
     graph_free(finding->remark);
     graph_trace_release(&finding->run);
+    graph_lts_free(finding->graph);
     *finding = (struct graph_finding){0};
 }
 

@@ -118,6 +118,7 @@ static enum graph_status warn_of_vacuity(struct graph_attempt *attempt, const st
     bool whole = false;
     enum graph_status status = graph_find_vacuity(attempt->context, &decided, &warning, &whole);
     attempt->outcome->vacuous = warning && whole;
+    attempt->progress->warned = warning != NULL;
     if (warning)
         add_note(attempt, "", warning);
     graph_free(warning);
@@ -150,7 +151,27 @@ enum graph_status graph_conclude_from(struct graph_attempt *attempt, enum graph_
                                                      &decided, &attempt->outcome->evidence);
     if (status == GRAPH_OK && !attempt->outcome->evidence && batch->options->evidence == GRAPH_ALL_EVIDENCE)
         add_note(attempt, "no evidence: ", "no run shows it, and no whole graph was built");
-    return finish_evidence(attempt, status);
+    GRAPH_TRY(finish_evidence(attempt, status));
+
+    struct graph_ground ground = {.lts = finding->graph, .needs = &attempt->needs};
+    return ground.lts && finding->verdict == GRAPH_TRUE ? warn_of_vacuity(attempt, &ground) : GRAPH_OK;
+}
+
+enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin)
+{
+    struct graph_batch *batch = attempt->batch;
+    const struct graph_outcome *known = &batch->outcomes[origin];
+    const char *name = batch->properties->items[origin].name;
+    if (known->verdict == GRAPH_UNKNOWN)
+        return graph_fail(attempt->context, GRAPH_TOO_LARGE, "as %s", name);
+
+    give_verdict(attempt, GRAPH_STRATEGY_SYMMETRY, known->verdict);
+    add_note(attempt, "as ", name);
+    if (!known->evidence)
+        return GRAPH_OK;
+    return finish_evidence(attempt, graph_renamings_carry(attempt->context, &batch->renamings,
+                                                          (size_t)(attempt->outcome - batch->outcomes), known->evidence,
+                                                          &attempt->outcome->evidence));
 }
 
 /* A property that is past a budget has its explanation too, which may show why. */

@@ -32,7 +32,7 @@ static enum graph_status attempt_open(struct round *round)
 {
     struct graph_batch *batch = round->batch;
     for (size_t index = batch->announced; index < batch->properties->count; index++)
-        if (!batch->cases[index].done)
+        if (graph_is_open(&batch->cases[index]))
             GRAPH_TRY(GRAPH_PUSH(batch->context, round->open, (uint32_t)index));
 
     batch->alone = round->open.count == 1;
@@ -42,6 +42,7 @@ static enum graph_status attempt_open(struct round *round)
     for (size_t task = 0; task < round->open.count; task++) {
         if (batch->cases[round->open.items[task]].crowded) {
             graph_cache_clear(&batch->cache);
+            graph_symmetries_clear(&batch->symmetries);
             GRAPH_TRY(attempt_one(round, task, 0));
         }
     }
@@ -91,9 +92,11 @@ static enum graph_status run(struct graph_batch *batch)
         return graph_share(batch, 0);
 
     for (batch->budget = FIRST_BUDGET; batch->announced < batch->properties->count; batch->round++) {
+        GRAPH_TRY(graph_defer_renamings(batch));
         GRAPH_TRY(graph_attempt_all(batch, graph_try_strategies, NULL));
         if (strategy == GRAPH_STRATEGY_DEFAULT && !batch->unshared)
             GRAPH_TRY(graph_share(batch, batch->budget));
+        GRAPH_TRY(graph_end_renamings(batch));
         batch->budget *= batch->budget < LAST_BUDGET ? BUDGET_GROWTH : 1;
     }
     return GRAPH_OK;
@@ -107,6 +110,7 @@ enum graph_status graph_check(struct graph_context *context, const struct graph_
     batch.exhibitor = (struct graph_exhibitor){.network = network, .wish = options->evidence};
     graph_exhibitor_init(&batch.exhibitor);
     graph_cache_init(&batch.cache);
+    graph_symmetries_init(&batch.symmetries, network);
     pthread_mutex_init(&batch.lock, NULL);
 
     enum graph_status status = run(&batch);
@@ -117,6 +121,8 @@ enum graph_status graph_check(struct graph_context *context, const struct graph_
 
     pthread_mutex_destroy(&batch.lock);
     graph_cache_release(&batch.cache);
+    graph_renamings_release(&batch.renamings);
+    graph_symmetries_release(&batch.symmetries);
     graph_exhibitor_release(&batch.exhibitor);
     graph_labels_free(batch.labels);
     graph_free(batch.imposed);

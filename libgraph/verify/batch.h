@@ -3,12 +3,16 @@
 #define VERIFY_BATCH_H
 
 #include "search/inquiry.h"
+#include "symmetry/renamings.h"
 #include "verify/compose.h"
 #include "verify/evidence.h"
+#include "verify/symmetries.h"
 
 /* What is kept of a property from one round to the next. */
 struct graph_case {
     bool done;
+    bool waits;        /* it is a renaming of a property that is not done */
+    bool warned;       /* of vacuity */
     bool crowded;      /* it ran out of memory beside others, and is to be tried alone */
     uint32_t retired;  /* bit 1 << strategy for each that has nothing more to give */
     size_t parts_left; /* when composition last stopped */
@@ -24,6 +28,8 @@ struct graph_batch {
     bool *imposed;               /* by label: the strong ones of the relation in the options */
     struct graph_cache cache;
     struct graph_exhibitor exhibitor;
+    struct graph_symmetries symmetries;
+    struct graph_renamings renamings;
 
     bool flat;       /* nothing is hidden or reduced */
     unsigned round;  /* from 0 */
@@ -54,6 +60,11 @@ struct graph_ground {
     struct graph_journal journal;
     const struct graph_needs *needs; /* what it preserves; NULL if it is the product */
 };
+
+static inline bool graph_is_open(const struct graph_case *progress)
+{
+    return !progress->done && !progress->waits;
+}
 
 static inline bool graph_is_budget(enum graph_status status)
 {
@@ -91,6 +102,9 @@ GRAPH_MUST_CHECK enum graph_status graph_conclude_from(struct graph_attempt *att
                                                        struct graph_finding *finding,
                                                        const struct graph_journal *journal);
 
+/* The same for a renaming, from the outcome of its origin. */
+GRAPH_MUST_CHECK enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin);
+
 /* Adds a line to the explanation, if one was asked for and there is memory for it. `remark` may be NULL. */
 void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states, const char *remark);
 
@@ -101,6 +115,11 @@ graph_effort graph_try_strategies;
 /* sharing.c: decides all properties that are not done on one graph, unless that takes more than `budget` for each.
  * With no budget, 0, it ends them all. */
 GRAPH_MUST_CHECK enum graph_status graph_share(struct graph_batch *batch, uint64_t budget);
+
+/* renamed.c: before a round, sets aside the properties that are renamings of others, if they can be found at a small
+ * part of its cost. After it, ends those whose origins are done. */
+GRAPH_MUST_CHECK enum graph_status graph_defer_renamings(struct graph_batch *batch);
+GRAPH_MUST_CHECK enum graph_status graph_end_renamings(struct graph_batch *batch);
 
 /* batch.c: makes the effort for all properties that are not done, in parallel, and then alone for the crowded ones. */
 GRAPH_MUST_CHECK enum graph_status graph_attempt_all(struct graph_batch *batch, graph_effort *effort, void *data);

@@ -52,6 +52,33 @@ static enum graph_status compose(struct graph_attempt *attempt, const struct tac
     return status;
 }
 
+static struct graph_inquiry inquiry_for(const struct graph_attempt *attempt, const struct graph_network *network,
+                                        uint64_t budget)
+{
+    return (struct graph_inquiry){
+        .property = attempt->property,
+        .labels = attempt->batch->labels,
+        .needs = &attempt->needs,
+        .network = network,
+        .budget = budget,
+        .wants_run = attempt->batch->options->evidence != GRAPH_NO_EVIDENCE,
+    };
+}
+
+/* `status` is that of the method. */
+static enum graph_status heed(struct graph_attempt *attempt, const struct tactic *tactic, enum graph_status status,
+                              struct graph_finding *finding, const struct graph_journal *journal)
+{
+    graph_note_step(attempt, tactic->strategy, finding->states, finding->remark);
+    GRAPH_TRY(status);
+
+    if (finding->verdict != GRAPH_UNKNOWN)
+        return graph_conclude_from(attempt, tactic->strategy, finding, journal);
+    if (finding->futile)
+        retire(attempt, tactic->strategy, finding->remark ? finding->remark : "the strategy cannot decide this");
+    return GRAPH_OK;
+}
+
 static enum graph_status inquire(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget,
                                  struct graph_journal *journal, struct graph_finding *finding)
 {
@@ -63,23 +90,9 @@ static enum graph_status inquire(struct graph_attempt *attempt, const struct tac
     struct graph_lts *none = NULL;
     GRAPH_TRY(graph_compose(attempt->context, &composition, &none));
 
-    struct graph_inquiry inquiry = {
-        .property = attempt->property,
-        .labels = batch->labels,
-        .needs = &attempt->needs,
-        .network = journal->merges.items[journal->merges.count - 1].inside,
-        .budget = budget,
-        .wants_run = batch->options->evidence != GRAPH_NO_EVIDENCE,
-    };
-    enum graph_status status = tactic->method(attempt->context, &inquiry, finding);
-    graph_note_step(attempt, tactic->strategy, finding->states, finding->remark);
-    GRAPH_TRY(status);
-
-    if (finding->verdict != GRAPH_UNKNOWN)
-        return graph_conclude_from(attempt, tactic->strategy, finding, journal);
-    if (finding->futile)
-        retire(attempt, tactic->strategy, finding->remark ? finding->remark : "the strategy cannot decide this");
-    return GRAPH_OK;
+    struct graph_inquiry inquiry =
+        inquiry_for(attempt, journal->merges.items[journal->merges.count - 1].inside, budget);
+    return heed(attempt, tactic, tactic->method(attempt->context, &inquiry, finding), finding, journal);
 }
 
 /* Asks a method about the partly reduced network. */
@@ -93,8 +106,23 @@ static enum graph_status search(struct graph_attempt *attempt, const struct tact
     return status;
 }
 
+/* Reduction would break the symmetry, so this searches the original network, and there is no merge to undo. */
+static enum graph_status search_orbits(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_inquiry inquiry = inquiry_for(attempt, NULL, budget);
+    struct graph_finding finding = {0};
+    enum graph_status status = graph_search_orbits(attempt->context, &attempt->batch->symmetries, &inquiry, &finding);
+    for (size_t i = 0; i < finding.run.steps.count; i++)
+        finding.run.steps.items[i].label = attempt->needs.representative[finding.run.steps.items[i].label];
+
+    status = heed(attempt, tactic, status, &finding, &(struct graph_journal){0});
+    graph_finding_release(&finding);
+    return status;
+}
+
 static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_MEASURED, compose, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
     {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
     {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_INTERFACES, compose, .share = 0},

@@ -41,7 +41,7 @@ static enum graph_status unite_needs(struct sharing *sharing)
     GRAPH_TRY(GRAPH_NEW(sharing->context, sharing->needs.representative, graph_labels_count(batch->labels)));
     GRAPH_TRY(GRAPH_NEW(sharing->context, sharing->needs.strong, graph_labels_count(batch->labels)));
     for (size_t index = batch->announced; index < batch->properties->count; index++) {
-        if (batch->cases[index].done)
+        if (!graph_is_open(&batch->cases[index]))
             continue;
 
         struct graph_needs needs;
@@ -115,7 +115,7 @@ enum graph_status graph_share(struct graph_batch *batch, uint64_t budget)
 {
     struct sharing sharing = {.batch = batch};
     for (size_t index = batch->announced; index < batch->properties->count; index++)
-        sharing.count += !batch->cases[index].done;
+        sharing.count += graph_is_open(&batch->cases[index]);
     if (sharing.count < (budget ? 2 : 1))
         return GRAPH_OK;
 

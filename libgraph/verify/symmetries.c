@@ -192,9 +192,11 @@ static enum graph_status search(struct query *query)
     if (!built)
         return GRAPH_OK;
 
-    struct graph_question question = {inquiry->property, inquiry->labels, query->shared->orbits.lts, false};
+    struct graph_question question = {
+        .property = inquiry->property, .labels = inquiry->labels, .lts = query->shared->orbits.lts};
     GRAPH_TRY(graph_decide(query->context, question.property, question.labels, question.lts, &question.holds));
     query->finding->verdict = question.holds ? GRAPH_TRUE : GRAPH_FALSE;
+    query->finding->graph = graph_lts_share(question.lts);
     return inquiry->wants_run ? exhibit(query, &question) : GRAPH_OK;
 }
 
