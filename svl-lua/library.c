@@ -7,8 +7,8 @@
 // clang-format off
 #define MODULES(X) \
     X(commands) X(difference) X(evidence) X(gates) X(growth) X(hosted) X(infix) X(init) X(machine) \
-    X(model) X(network) X(outer) X(parallel) X(parameters) X(partners) X(prompt) X(properties) \
-    X(questions) X(report) X(resources) X(script) X(strategies) X(support) X(types) X(variables)
+    X(model) X(network) X(obligations) X(outer) X(parallel) X(parameters) X(partners) X(parts) X(prompt) \
+    X(properties) X(questions) X(report) X(resources) X(script) X(strategies) X(support) X(types) X(variables)
 // clang-format on
 
 #define EMBED(name) GRAPH_EMBED(svl_source_##name, "svl-lua/svl/" #name ".lua")
@@ -55,6 +55,7 @@ static void push_core(lua_State *lua)
     luaL_setfuncs(lua, svl_process_functions, 0);
     luaL_setfuncs(lua, svl_question_functions, 0);
     luaL_setfuncs(lua, svl_evidence_functions, 0);
+    luaL_setfuncs(lua, svl_contract_functions, 0);
     svl_set_text(lua, "version", GRAPH_VERSION);
 }
 

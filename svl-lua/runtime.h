@@ -108,6 +108,7 @@ void svl_collect(lua_State *lua);
 void svl_push_evidence(lua_State *lua, struct graph_evidence **evidence);
 
 /* The parts of `svl.core`. */
+extern const luaL_Reg svl_contract_functions[];
 extern const luaL_Reg svl_evidence_functions[];
 extern const luaL_Reg svl_runtime_functions[];
 extern const luaL_Reg svl_file_functions[];

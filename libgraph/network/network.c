@@ -79,8 +79,8 @@ static enum graph_status wrap(struct graph_context *context, const struct graph_
     return GRAPH_OK;
 }
 
-static enum graph_status inherit(struct graph_context *context, const struct graph_network *origin,
-                                 struct graph_network *network)
+enum graph_status graph_network_inherit(struct graph_context *context, const struct graph_network *origin,
+                                        struct graph_network *network)
 {
     network->gates.declared = graph_labels_share(origin->gates.declared);
     GRAPH_TRY(graph_gates_concealed(context, origin, &network->gates.concealed));
@@ -108,7 +108,7 @@ static enum graph_status make_single(struct graph_context *context, const struct
 
     enum graph_status status = wrap(context, lts, name, network);
     if (status == GRAPH_OK && origin)
-        status = inherit(context, origin, network);
+        status = graph_network_inherit(context, origin, network);
 
     if (status == GRAPH_OK)
         *result = network;

@@ -204,4 +204,31 @@ function core.evidence_text(network, handle, for_report) end
 ---@param options { format?: string, tau?: string, title?: string }
 function core.evidence_save(network, handle, path, options) end
 
+---@param network svl.Network
+---@param operand svl.Network
+---@return integer[] # the positions of the network's components that share their LTS with one of the operand's
+function core.locate(network, operand) end
+
+---@param network svl.Network
+---@param request table svl.RestrictOptions, with `members` and `neighbours` as sets of positions
+---@return svl.Network
+function core.restrict(network, request) end
+
+---Fails unless the formula carries over from a part to the whole.
+---@param network svl.Network
+---@param request { name: string, formula: string, as_is?: boolean }
+---@return string text of the formula alone
+---@return string logic
+function core.admit_claim(network, request) end
+
+---Fails if the protocol speaks of an action that a script or a pipe has hidden.
+---@param network svl.Network
+---@param protocol svl.Term
+function core.admit_protocol(network, protocol) end
+
+---@param network svl.Network
+---@param request table `members`, the protocols `assumed`, and the protocol `guaranteed` or a `name` and `formula`
+---@return { verdict: string, reason: string?, largest_states: integer }
+function core.check_obligation(network, request) end
+
 return core

@@ -10,7 +10,7 @@ local svl = require("svl.init")
 ---@field expect? boolean the answer that passes; true by default
 ---@field comment? string shown on the property's line
 
----@alias svl.Check { result: boolean?, expect: boolean?, trace: string?, place: string }
+---@alias svl.Check { result: boolean?, expect: boolean?, trace: string?, details: string?, place: string }
 
 ---The checks of the property whose body is running.
 ---@type svl.Check[]?
@@ -18,18 +18,20 @@ local checks
 
 ---@param result any
 ---@param expect boolean?
+---@param returned? boolean by the property's function
 ---@return svl.Check
-local function new_check(result, expect)
+local function new_check(result, expect, returned)
   support.expect(result, "boolean or nil", "the result of a property")
-  local place = ("%s:%d"):format(core.caller())
-  return { result = result, expect = expect, trace = report.claim(result, expect), place = place }
+  local check = { expect = expect, place = ("%s:%d"):format(core.caller()) }
+  check.result, check.trace, check.details = report.claim(result, expect, returned)
+  return check
 end
 
 ---@param value any
----@return any # nil for the evidence that follows the answer of `deadlock` or `livelock`
+---@return any # nil for the evidence or proof that follows the answer of `deadlock`, `livelock` or `prove`
 local function unless_evidence(value)
   local metatable = type(value) == "table" and getmetatable(value)
-  if metatable and metatable.__name == "evidence" then return nil end
+  if metatable and (metatable.__name == "evidence" or metatable.__name == "proof") then return nil end
   return value
 end
 
@@ -39,7 +41,8 @@ end
 ---@return boolean?
 local function conclude(name, made, comment)
   if #made == 1 then
-    report.add(name, made[1].result, made[1].expect, comment)
+    local details = comment and made[1].details and comment .. "; " .. made[1].details or comment or made[1].details
+    report.add(name, made[1].result, made[1].expect, details)
     report.below(made[1].trace)
     return report.meets(made[1].result, made[1].expect)
   end
@@ -71,10 +74,10 @@ local function run(name, body, options, ...)
   local outer, made = checks, {}
   local _ <close> = setmetatable({}, { __close = function() checks = outer end })
   checks = made
-  report.claim(true) -- an earlier trace is not this property's
+  report.forget()
   local results = table.pack(body(...))
   if results.n > 0 then
-    made[#made + 1] = new_check(results[1], options.expect)
+    made[#made + 1] = new_check(results[1], options.expect, true)
   elseif #made == 0 then
     support.fail("the property %s checks nothing: return an answer, or call svl.expect", name)
   elseif options.expect ~= nil then
@@ -91,7 +94,7 @@ function svl.expect(answer, expected)
   local made = checks or support.fail("svl.expect belongs in the function of an svl.property")
   expected = support.expect(unless_evidence(expected), "boolean or nil", "what is expected")
   made[#made + 1] = new_check(answer, expected)
-  return report.meets(answer, expected)
+  return report.meets(made[#made].result, expected)
 end
 
 ---Adds a property to the report, and so to the exit status. One that fails shows its trace.

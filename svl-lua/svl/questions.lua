@@ -89,7 +89,7 @@ end
 local function compare(left, right, options)
   support.expect(right, "network", "what to compare with")
   local result, why = core.compare(left, right, options)
-  if type(why) ~= "string" then return report.answer(result, why and why.text), why end
+  if type(why) ~= "string" then return report.answer(result, { why = why and why.text }), why end
   core.warn(why)
   return report.answer(nil), nil
 end
@@ -164,7 +164,7 @@ function Network:satisfies(formula, options)
   local outcome = ask(self, formula, options, "counterexamples")
   local trace = outcome.handle and core.evidence_text(self, outcome.handle, true)
   local heading = ("  why %s is false:\n"):format((formula:gsub("%s+", " ")))
-  return report.answer(outcome.result, trace and heading .. trace)
+  return report.answer(outcome.result, { why = trace and heading .. trace })
 end
 
 ---Why a formula holds or does not, and whether it does. Without evidence a warning says why.
@@ -197,9 +197,9 @@ local function search(network, what, absence, options)
   checked.as_is = true -- hidden steps count as internal ones
   local outcome = ask(network, absence, checked, "counterexamples")
   if outcome.result == nil then return report.answer(nil), nil end
-  if not outcome.handle then return report.answer(not outcome.result, nil, true), nil end
+  if not outcome.handle then return report.answer(not outcome.result, { bad = true }), nil end
   local trace = ("  there is a %s:\n%s"):format(what, core.evidence_text(network, outcome.handle, true))
-  return report.answer(true, trace, true), new_evidence(network, outcome.handle, "there is a " .. what)
+  return report.answer(true, { why = trace, bad = true }), new_evidence(network, outcome.handle, "there is a " .. what)
 end
 
 ---Whether a state without any step can be reached. Nil is unknown, and a warning says why.

@@ -15,9 +15,20 @@ local promises = {} ---@type { name: string, kept: boolean? }[]
 -- The unknown answers that the script got and has not reported: `not` may have turned one into true.
 local loose = 0
 
+---What comes with an answer.
+---@class svl.Remarks
+---@field why? string lines on why it is bad news, or unknown
+---@field bad? boolean the answer that is bad news: false, but true for a search such as that for a deadlock
+---@field details? string how it was decided, for the property's line
+---@field explanation? string lines that are shown whatever the verdict
+
 -- An answer is a plain Boolean, so its trace waits here: that of the last one with bad news since the last property.
 ---@type { trace: string?, alone: boolean, place: string, found: boolean? }?
 local refutation
+
+-- And so does the last answer of any kind.
+---@type { result: boolean?, remarks: svl.Remarks, alone: boolean, path: string, line: integer }?
+local latest
 
 ---@return string # the user's file and line
 local function place()
@@ -26,29 +37,56 @@ end
 
 ---Notes an answer that goes to the script.
 ---@param result boolean?
----@param trace? string why it is bad news
----@param bad? boolean the answer that is: false, but true for a search such as that for a deadlock
+---@param remarks? svl.Remarks
 ---@return boolean? # the same
-function report.answer(result, trace, bad)
+function report.answer(result, remarks)
+  remarks = remarks or {}
+  local path, line = core.caller()
+  local alone = not latest or latest.path ~= path or latest.line ~= line
+  latest = { result = result, remarks = remarks, alone = alone, path = path, line = line }
+
   if result == nil then loose = loose + 1 end
-  if result == (bad or false) then
-    refutation = { trace = trace, alone = not refutation, place = place(), found = result }
+  if result == (remarks.bad or false) then
+    refutation = { trace = remarks.why, alone = not refutation, place = place(), found = result }
   elseif refutation then
     refutation.alone = false
   end
   return result
 end
 
----Notes a result that comes back from the script.
 ---@param result boolean?
 ---@param expect boolean?
 ---@return string? trace of why it fails, where that is clear: from the only answer since, or from one on the same line
-function report.claim(result, expect)
+local function trace_of(result, expect)
+  if not refutation or report.meets(result, expect) ~= false or result and not refutation.found then return nil end
+  return (refutation.alone or refutation.place == place()) and refutation.trace or nil
+end
+
+---Notes a result that comes back from the script. If the last question in the same call had no answer, then neither has
+---the result, whatever `not` or `==` made of it.
+---@param result boolean?
+---@param expect boolean?
+---@param returned? boolean the result is that of a function, which asked every question since the last claim
+---@return boolean? result
+---@return string? lines to show below it
+---@return string? details
+function report.claim(result, expect, returned)
+  local path, line = core.caller()
+  local last = latest
+  local own = last and (returned or last.path == path and last.line >= line) and last
+  if own and own.result == nil then result = nil end
   if result == nil and loose > 0 then loose = loose - 1 end
-  local last = refutation
-  refutation = nil
-  if not last or report.meets(result, expect) ~= false or result and not last.found then return nil end
-  return (last.alone or last.place == place()) and last.trace or nil
+
+  local lines = trace_of(result, expect)
+  if last and last.result == nil and result == nil then own, lines = last, last.remarks.why end
+  refutation, latest = nil, nil
+  if not (own and own.alone) then return result, lines, nil end
+  return result, (own.remarks.explanation or "") .. (lines or ""), own.remarks.details
+end
+
+---Forgets the answers so far, which belong to no later property.
+function report.forget()
+  refutation, latest = nil, nil
 end
 
 ---Whether a result is as expected, which is true unless stated; nil if it is unknown.

@@ -6,6 +6,7 @@
 #define GRAPH_GRAPH_H
 
 #include "graph/context.h"
+#include "graph/contracts.h"
 #include "graph/evidence.h"
 #include "graph/io.h"
 #include "graph/labels.h"
