@@ -241,6 +241,7 @@ static void push_outcome(lua_State *lua, const struct graph_property *property, 
     svl_set_text(lua, "traces", property->logic == GRAPH_LOGIC_LTL ? graph_traces_names[property->traces] : NULL);
     set_verdict(lua, "expect", property->expected);
     set_verdict(lua, "result", outcome->verdict);
+    svl_set_text(lua, "method", outcome->verdict == GRAPH_UNKNOWN ? NULL : graph_strategy_names[outcome->method]);
     svl_set_text(lua, "relation", outcome->relation);
     svl_set_text(lua, "note", outcome->note);
     svl_set_integer(lua, "largest_states", outcome->largest_states);

@@ -168,9 +168,13 @@ function Network:product()
   return core.product(self)
 end
 
+---The first five also minimize and compare. The others only decide formulas, and may leave one unknown.
+---@alias svl.Strategy "default"|"measured"|"interfaces"|"smart"|"flat"
+---|"shared"|"walk"|"assume"|"on-the-fly"|"bitstate"|"symmetry"
+
 ---@class svl.ReductionOptions
 ---@field strong? svl.Patterns the strong actions of sharp bisimulation
----@field strategy? "default"|"smart"|"flat"
+---@field strategy? svl.Strategy
 
 ---@alias svl.Relation "strong"|"sharp"|"divsharp"|"divbranching"|"branching"|"weak"|"divweak"|"tau-star"
 ---|"safety"|"simulation"|"trace"|"weak-trace"

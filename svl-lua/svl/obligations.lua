@@ -42,7 +42,7 @@ local Network = require("svl.network")
 ---@field late? boolean it says nothing of the step that breaks a guarantee
 ---@field quiet? boolean its warnings were given
 ---@field formula? string as the user gave it
----@field text? string the formula alone
+---@field text? string the formula alone, without a marker
 ---@field logic? string
 
 ---@alias svl.Duty { name: string, members: table<integer, true>, assumed: svl.Term[], guaranteed: svl.Term[] }
@@ -68,7 +68,7 @@ local function read_claim(prover, value, name)
   end
 
   local text, logic = core.admit_claim(prover.network, { name = name, formula = value, as_is = prover.options.as_is })
-  return { name = name, key = value, formula = value, text = text, logic = logic }
+  return { name = name, key = value, formula = value, text = text:gsub("^%a+%s*:", ""), logic = logic }
 end
 
 ---@param prover svl.Prover

@@ -80,7 +80,7 @@ end
 local RESTRICT = { interface = "network or table", neighbours = parts.TYPES, name = "string", strategy = "string" }
 
 ---The same system, in which one component has just the states of a part that an interface allows.
----A guess that refuses a step of the system is an error.
+---A guess that cuts a step of the system is an error.
 ---@param part svl.Part
 ---@param options svl.RestrictOptions
 ---@return svl.Network

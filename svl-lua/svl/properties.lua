@@ -52,8 +52,10 @@ local function conclude(name, made, comment)
     local met = report.meets(check.result, check.expect)
     if met == nil then unknown = unknown + 1 elseif not met then failed = failed + 1 end
     if not met then
-      lines[#lines + 1] = ("%s: %s\n%s"):format(check.place, report.verdict(check.result, check.expect),
-        check.trace or "")
+      lines[#lines + 1] = ("%s: %s%s\n%s"):format(check.place, report.verdict(check.result, check.expect),
+        check.details and "  " .. check.details or "", check.trace or "")
+    elseif check.trace then
+      lines[#lines + 1] = check.trace
     end
   end
 

@@ -26,12 +26,13 @@ local Network = require("svl.network")
 ---@field traces? "default"|"infinite"|"maximal"
 ---@field quiet? boolean for `check`: keep the batch out of the report and the exit status
 ---@field evidence? boolean for `check`: give each decided outcome its evidence
----@field explain? boolean for `check`: give each outcome its explanation, and report it
+---@field explain? boolean report what was kept and tried, below the property's line
 
 ---@class svl.Outcome
 ---@field name string
 ---@field formula string
 ---@field result boolean? nil if it is unknown
+---@field method svl.Strategy? the one that decided
 ---@field expect boolean?
 ---@field note string? why it is unknown, what the formula names in vain, or that it holds vacuously
 ---@field vacuous boolean
@@ -76,9 +77,25 @@ end
 ---@param outcome svl.Outcome
 ---@return string
 local function details(outcome)
-  local text = ("%.3f s  largest graph %s"):format(outcome.seconds, support.plural(outcome.largest_states, "state"))
+  local method = outcome.method and outcome.method .. ", " or ""
+  local states = support.plural(outcome.largest_states, "state")
+  local text = ("%.3f s  %slargest graph %s"):format(outcome.seconds, method, states)
   if outcome.traces then text = ("%s, %s traces"):format(text, outcome.traces) end
   return outcome.note and ("%s; %s"):format(text, outcome.note) or text
+end
+
+---@param outcome svl.Outcome
+---@return string?
+local function explanation(outcome)
+  return outcome.explanation and (outcome.explanation:gsub("[^\n]+", "  %0"))
+end
+
+---@param outcome svl.Outcome
+---@param why? string
+---@param bad? boolean
+---@return svl.Remarks
+local function remarks(outcome, why, bad)
+  return { why = why, bad = bad, details = details(outcome), explanation = explanation(outcome) }
 end
 
 ---@param left svl.Network
@@ -91,7 +108,7 @@ local function compare(left, right, options)
   local result, why = core.compare(left, right, options)
   if type(why) ~= "string" then return report.answer(result, { why = why and why.text }), why end
   core.warn(why)
-  return report.answer(nil), nil
+  return report.answer(nil, { details = why }), nil
 end
 
 ---Whether two networks are equivalent. Nil is unknown, and a warning says why.
@@ -138,7 +155,7 @@ end
 ---@return table # the outcome, as the core gives it
 local function ask(network, formula, options, wish)
   local source = { name = "formula", formula = support.expect(formula, "string", "the formula") }
-  local checked = formula_options(options, { as_is = "boolean" })
+  local checked = formula_options(options, { as_is = "boolean", explain = "boolean" })
   checked.wish = wish
   local outcomes = core.check(network, { source }, checked)
   if #outcomes > 1 then support.fail("a formula with parameters has several verdicts: give it to check") end
@@ -164,7 +181,7 @@ function Network:satisfies(formula, options)
   local outcome = ask(self, formula, options, "counterexamples")
   local trace = outcome.handle and core.evidence_text(self, outcome.handle, true)
   local heading = ("  why %s is false:\n"):format((formula:gsub("%s+", " ")))
-  return report.answer(outcome.result, { why = trace and heading .. trace })
+  return report.answer(outcome.result, remarks(outcome, trace and heading .. trace))
 end
 
 ---Why a formula holds or does not, and whether it does. Without evidence a warning says why.
@@ -174,11 +191,12 @@ end
 ---@return boolean?
 function Network:evidence(formula, options)
   local outcome = ask(self, formula, options, "all")
-  return evidence_of(self, outcome, formula), report.answer(outcome.result)
+  return evidence_of(self, outcome, formula), report.answer(outcome.result, remarks(outcome))
 end
 
 ---@class svl.SearchOptions
----@field strategy? "default"|"smart"|"flat"
+---@field strategy? svl.Strategy
+---@field explain? boolean as for `satisfies`
 ---@field as_is? boolean ask about the graph as it now is, even if a reduction may have changed the answer
 
 ---@param network svl.Network
@@ -188,7 +206,7 @@ end
 ---@return boolean?
 ---@return svl.Evidence?
 local function search(network, what, absence, options)
-  local checked = support.options(options, { strategy = "string", as_is = "boolean" })
+  local checked = support.options(options, { strategy = "string", as_is = "boolean", explain = "boolean" })
   if core.lost_divergence(network) and not checked.as_is then
     support.fail("whether there is a %s may have been changed by the reduction modulo branching bisimulation, which "
       .. "lost the cycles of hidden steps; use divbranching, or as_is = true to ask about the graph as it now is", what)
@@ -196,10 +214,11 @@ local function search(network, what, absence, options)
 
   checked.as_is = true -- hidden steps count as internal ones
   local outcome = ask(network, absence, checked, "counterexamples")
-  if outcome.result == nil then return report.answer(nil), nil end
-  if not outcome.handle then return report.answer(not outcome.result, { bad = true }), nil end
+  if outcome.result == nil then return report.answer(nil, remarks(outcome)), nil end
+  if not outcome.handle then return report.answer(not outcome.result, remarks(outcome, nil, true)), nil end
   local trace = ("  there is a %s:\n%s"):format(what, core.evidence_text(network, outcome.handle, true))
-  return report.answer(true, { why = trace, bad = true }), new_evidence(network, outcome.handle, "there is a " .. what)
+  local evidence = new_evidence(network, outcome.handle, "there is a " .. what)
+  return report.answer(true, remarks(outcome, trace, true)), evidence
 end
 
 ---Whether a state without any step can be reached. Nil is unknown, and a warning says why.
@@ -233,7 +252,7 @@ function Network:check(properties, options)
     local met = report.meets(outcome.result, outcome.expect)
     if not checked.quiet then
       report.add(outcome.name, outcome.result, outcome.expect, details(outcome))
-      report.below(outcome.explanation and (outcome.explanation:gsub("[^\n]+", "  %0")))
+      report.below(explanation(outcome))
       if met == false and outcome.handle then report.below(core.evidence_text(self, outcome.handle, true)) end
     end
     outcome.evidence = checked.evidence and evidence_of(self, outcome, outcome.name) or nil

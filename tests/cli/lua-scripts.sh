@@ -34,9 +34,11 @@ for i = 1, 30 do parts[i] = svl.process({ 0 }, function(s, step) step("a" .. i, 
 local wide, flat = svl.par(parts), { strategy = "flat" }'
 check "a check past its budget is unknown" prints 3 'unknown$' \
     script "$wide svl.property('p', wide:satisfies('AG EF <a1>true', flat))" --max-memory 8M
-check "a comparison past its budget is unknown" prints 3 'unknown$' \
+check "a comparison past its budget is unknown" prints 3 'unknown +out of memory' \
     script "$wide svl.property('p', wide:equals(wide:cut('a1'), 'strong', flat))" --max-memory 8M
-check "a negated unknown is no success" prints 3 '1 unknown answer outside' \
+check "an unknown answer outside the report is no success" prints 3 '1 unknown answer outside' \
+    script "$wide assert(not wide:satisfies('AG EF <a1>true', flat))" --max-memory 8M
+check "nor is a negated one" prints 3 '0 passed, 0 failed, 1 unknown' \
     script "$wide svl.property('p', not wide:satisfies('AG EF <a1>true', flat))" --max-memory 8M
 check "graphs that are garbage are freed in time" exits 0 script "$wide
 local some = svl.par(table.move(parts, 1, 13, 1, {}))

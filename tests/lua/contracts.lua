@@ -54,8 +54,10 @@ local function keeping(network, gates)
 end
 
 local function holds(network, open, claim, traces)
-  if type(claim) == "string" then return network:satisfies(claim, { strategy = "flat", as_is = true, traces = traces }) end
-  return keeping(open, claim.sync):refines(keeping(claim[1], claim.sync), "weak-trace", { strategy = "flat", as_is = true })
+  local options = { strategy = "flat", as_is = true, traces = traces }
+  if type(claim) == "string" then return network:satisfies(claim, options) end
+  options.traces = nil
+  return keeping(open, claim.sync):refines(keeping(claim[1], claim.sync), "weak-trace", options)
 end
 
 -- What some operands do, which is often true of the system, or else anything.
@@ -73,7 +75,10 @@ local counts = { proved = 0, circular = 0, unsound = 0, false_ones = 0, right = 
 
 local function try_split(seed, network, operands, open)
   local traces = pick({ "maximal", "maximal", "infinite" })
-  local function claim(shapes) return math.random(2) == 1 and protocol(open, operands) or formula(shapes, network:labels()) end
+  local function claim(shapes)
+    return math.random(2) == 1 and protocol(open, operands) or formula(shapes, network:labels())
+  end
+
   local claims, obligations = {}, {}
   for index = 1, math.random(3) do claims[index] = claim(SHAPES) end
   if math.random(4) == 1 then claims[#claims] = claims[1] end

@@ -24,7 +24,7 @@ struct graph_bounded_part {
 };
 
 /* A network with the same product, in which one component stands for the part: just those of its states and steps that
- * the interface allows. The whole part is never built. A guess that refuses a step which the network can take is
+ * the interface allows. The whole part is never built. A guess that cuts a step which the network can take is
  * GRAPH_BAD_INPUT, with a trace; one that cannot be checked under `options` is GRAPH_TOO_LARGE. */
 GRAPH_MUST_CHECK enum graph_status graph_restrict_part(struct graph_context *context,
                                                        const struct graph_network *network,
