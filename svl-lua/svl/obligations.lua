@@ -95,7 +95,7 @@ local function read_duties(prover, obligations)
   if #duties == 0 then support.fail("the list of obligations is empty") end
   for index, obligation in ipairs(duties) do
     local given = support.options(obligation, OBLIGATION)
-    local name = given.name or "obligation " .. index
+    local name = given.name or ("obligation " .. index)
     local duty = {
       name = name,
       members = parts.members(prover.network, components, given.part, "the part of " .. name),

@@ -95,8 +95,9 @@ end
 function svl.expect(answer, expected)
   local made = checks or support.fail("svl.expect belongs in the function of an svl.property")
   expected = support.expect(unless_evidence(expected), "boolean or nil", "what is expected")
-  made[#made + 1] = new_check(answer, expected)
-  return report.meets(made[#made].result, expected)
+  local check = new_check(answer, expected)
+  made[#made + 1] = check
+  return report.meets(check.result, expected)
 end
 
 ---Adds a property to the report, and so to the exit status. One that fails shows its trace.

@@ -80,6 +80,7 @@ names=$(lua 'S:satisfies("G true", { strategy = "?" })' 2>&1 | sed 's/.*one of: 
 check "the strategies are listed" has <(echo "$names") 'measured .*walk'
 for name in $names; do
     check "$name is named, or honest" exits 0 lua "local options = { strategy = '$name', quiet = true }
+        S = svl.par({ P, Q, Q }, { sync = { 'b' } })
         local _, outcomes = S:check({ 'G !c', '!c W a', 'AG <true>true' }, options)
         local decided = 0
         for index, outcome in ipairs(outcomes) do
