@@ -1,12 +1,8 @@
-/* The graph of a sample has all the steps of its states. Those that leave it lead to one more state, which stands for
- * any: it possibly does everything, and certainly nothing (Bruns, Godefroid, CAV 1999). */
+/* The states of a sample, with all their steps, are a fragment of the product. */
 #include "search/sample.h"
 
-#include "check/ltl.h"
-#include "check/solver.h"
-#include "lts/rows.h"
 #include "network/trace.h"
-#include "search/view.h"
+#include "search/fragment.h"
 
 #define POLL_PERIOD 1024
 
@@ -70,34 +66,14 @@ static enum graph_status list_rows(struct graph_sample *sample, struct graph_row
             return graph_fail(context, GRAPH_TOO_LARGE, "a sample is past %u transitions", GRAPH_MAX_STATES);
         GRAPH_TRY(GRAPH_PUSH(context, rows->ends, (uint32_t)entries->count));
     }
-
-    bool linear = sample->inquiry->property->logic == GRAPH_LOGIC_LTL;
-    for (uint32_t letter = 0; !linear && letter < sample->alphabet.occurring; letter++)
-        GRAPH_TRY(
-            GRAPH_PUSH(context, *entries, graph_pair(graph_possible(&sample->alphabet, letter), sample->states.count)));
-    return GRAPH_PUSH(context, rows->ends, (uint32_t)entries->count);
+    return GRAPH_OK;
 }
 
-static enum graph_status build(struct graph_sample *sample, struct graph_builder *builder)
-{
-    struct graph_rows rows = {0};
-    enum graph_status status = GRAPH_RESERVE(sample->context, rows.entries, 1);
-    if (status == GRAPH_OK)
-        status = list_rows(sample, &rows);
-    if (status == GRAPH_OK)
-        status = graph_builder_init(sample->context, builder, 2 * sample->alphabet.count);
-    if (status == GRAPH_OK)
-        status = graph_builder_append(sample->context, builder, &rows);
-    graph_rows_release(&rows);
-    return status == GRAPH_OK ? graph_builder_finish(sample->context, builder) : status;
-}
-
-/* A run that goes on outside the sample is cut there: how it goes on does not matter. */
 static enum graph_status spell(struct graph_sample *sample, const struct graph_lts *lts, const struct graph_run *run,
                                struct graph_trace *trace)
 {
     uint32_t state = 0;
-    for (size_t i = 0; i < run->transitions.count && state < sample->states.count; i++) {
+    for (size_t i = 0; i < run->transitions.count; i++) {
         uint32_t transition = run->transitions.items[i];
         const uint64_t *source = graph_states_vector(&sample->states, state);
         GRAPH_TRY(graph_sample_expand(sample, source, &sample->steps));
@@ -109,59 +85,23 @@ static enum graph_status spell(struct graph_sample *sample, const struct graph_l
         GRAPH_TRY(graph_trace_add_step(sample->context, trace, graph_pair_low(step[0])));
         GRAPH_TRY(graph_trace_add_moves(sample->context, trace, &sample->stepper, source, step, NULL));
     }
-    trace->ending = state < sample->states.count ? run->ending : GRAPH_ENDS_OPEN;
-    trace->cycle = trace->ending == GRAPH_ENDS_IN_CYCLE ? run->cycle : 0;
+    trace->ending = run->ending;
+    trace->cycle = run->cycle;
     return GRAPH_OK;
-}
-
-static enum graph_status judge(struct graph_sample *sample, const struct graph_question *question,
-                               struct graph_witness *witness, struct graph_finding *finding)
-{
-    const struct graph_property *property = question->property;
-    if (property->logic == GRAPH_LOGIC_LTL) {
-        GRAPH_TRY(graph_ltl_refute(sample->context, question, witness));
-        finding->verdict = witness->found ? GRAPH_FALSE : witness->escapes ? GRAPH_UNKNOWN : GRAPH_TRUE;
-    } else {
-        bool holds = false;
-        GRAPH_TRY(graph_solve(sample->context, property->formula, question->alphabet, question->lts, &holds));
-        if (holds != question->holds)
-            return GRAPH_OK;
-        finding->verdict = holds ? GRAPH_TRUE : GRAPH_FALSE;
-        if (sample->inquiry->wants_run)
-            GRAPH_TRY(graph_find_witness(sample->context, question, false, witness));
-    }
-
-    finding->has_run = witness->found && sample->inquiry->wants_run;
-    finding->partial = witness->partial;
-    return finding->has_run ? spell(sample, question->lts, &witness->run, &finding->run) : GRAPH_OK;
-}
-
-/* Tries to show that the property holds, or that it does not. */
-static enum graph_status argue(struct graph_sample *sample, const struct graph_lts *lts, bool holds,
-                               struct graph_finding *finding)
-{
-    struct graph_view view;
-    struct graph_witness witness = {0};
-    struct graph_question question = {
-        .property = &view.property, .lts = lts, .holds = holds, .alphabet = &view.alphabet, .open_ended = true};
-    enum graph_status status =
-        graph_view_init(sample->context, sample->inquiry->property, &sample->alphabet, !holds, &view);
-    if (status == GRAPH_OK)
-        status = judge(sample, &question, &witness, finding);
-    graph_witness_release(&witness);
-    graph_view_release(&view);
-    return status;
 }
 
 enum graph_status graph_sample_decide(struct graph_sample *sample, struct graph_finding *finding)
 {
-    struct graph_builder builder = {0};
+    struct graph_fragment fragment = {
+        .context = sample->context, .inquiry = sample->inquiry, .alphabet = &sample->alphabet};
     finding->states = sample->states.count;
-    enum graph_status status = build(sample, &builder);
+    enum graph_status status = GRAPH_RESERVE(sample->context, fragment.rows.entries, 1);
     if (status == GRAPH_OK)
-        status = argue(sample, builder.lts, false, finding);
-    if (status == GRAPH_OK && finding->verdict == GRAPH_UNKNOWN && sample->inquiry->property->logic != GRAPH_LOGIC_LTL)
-        status = argue(sample, builder.lts, true, finding);
-    graph_lts_free(builder.lts);
+        status = list_rows(sample, &fragment.rows);
+    if (status == GRAPH_OK)
+        status = graph_fragment_decide(&fragment, finding);
+    if (status == GRAPH_OK && finding->has_run)
+        status = spell(sample, fragment.lts, &fragment.run, &finding->run);
+    graph_fragment_release(&fragment);
     return status;
 }
