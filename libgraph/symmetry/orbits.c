@@ -91,6 +91,8 @@ struct search {
     struct graph_builder builder;
     uint64_t work;
     uint32_t *held;
+    uint32_t expanded;
+    bool keeps_start;
 };
 
 static enum graph_status expand(struct search *search, uint32_t number)
@@ -147,15 +149,25 @@ static enum graph_status explore(struct search *search, uint64_t budget)
         while (width <= graph_bit_width(search->work))
             search->held[width++] = search->states.count;
     }
-    return search->work <= budget ? graph_builder_finish(context, &search->builder) : GRAPH_OK;
+    if (search->work > budget && !search->keeps_start)
+        return GRAPH_OK;
+
+    search->expanded = (uint32_t)search->builder.state_count;
+    search->row.entries.count = search->row.ends.count = 0;
+    for (uint32_t number = search->expanded; number < search->states.count; number++)
+        GRAPH_TRY(GRAPH_PUSH(context, search->row.ends, 0));
+    GRAPH_TRY(graph_builder_append(context, &search->builder, &search->row));
+    return graph_builder_finish(context, &search->builder);
 }
 
-enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
-                                     const uint32_t *selection, uint64_t budget, struct graph_orbits *orbits)
+static enum graph_status build(struct graph_context *context, const struct graph_group *group,
+                               const uint32_t *selection, uint64_t budget, bool keeps_start,
+                               struct graph_orbits *orbits)
 {
     const struct graph_network *network = group->points.network;
     *orbits = (struct graph_orbits){0};
-    struct search search = {.walker = {.context = context, .orbits = orbits}, .held = orbits->held};
+    struct search search = {
+        .walker = {.context = context, .orbits = orbits}, .held = orbits->held, .keeps_start = keeps_start};
     enum graph_status status = graph_canon_init(context, group, selection, &orbits->canon);
     if (status == GRAPH_OK)
         status = graph_stepper_init(context, network, &orbits->stepper);
@@ -163,7 +175,8 @@ enum graph_status graph_orbits_build(struct graph_context *context, const struct
         status = explore(&search, budget);
 
     orbits->work = status == GRAPH_OK ? search.work : 0;
-    if (status == GRAPH_OK && search.work <= budget) {
+    orbits->expanded = search.expanded;
+    if (status == GRAPH_OK && search.expanded > 0) {
         search.builder.lts->reachable = search.builder.lts->sorted = true;
         search.builder.lts->labels = graph_labels_share(network->labels);
         orbits->lts = graph_lts_share(search.builder.lts);
@@ -180,6 +193,18 @@ enum graph_status graph_orbits_build(struct graph_context *context, const struct
     graph_rows_release(&search.row);
     graph_lts_free(search.builder.lts);
     return status;
+}
+
+enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
+                                     const uint32_t *selection, uint64_t budget, struct graph_orbits *orbits)
+{
+    return build(context, group, selection, budget, false, orbits);
+}
+
+enum graph_status graph_orbits_start(struct graph_context *context, const struct graph_group *group,
+                                     const uint32_t *selection, uint64_t budget, struct graph_orbits *orbits)
+{
+    return build(context, group, selection, budget, true, orbits);
 }
 
 void graph_orbits_release(struct graph_orbits *orbits)

@@ -16,12 +16,18 @@ struct graph_orbits {
      * network's label table. NULL if it is past the budget. */
     struct graph_lts *lts;
     struct graph_words vectors;       /* the packed state behind each of its states */
+    uint32_t expanded;                /* the states from here on have no steps yet; only in a start */
     uint64_t work;                    /* past the budget if there is no graph */
     uint32_t held[GRAPH_WORK_WIDTHS]; /* by the bit width of an amount of work: the states on first getting there */
 };
 
 /* `selection` is that of graph_canon_select. The group must outlive the orbits. Without a graph they own nothing. */
 GRAPH_MUST_CHECK enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
+                                                      const uint32_t *selection, uint64_t budget,
+                                                      struct graph_orbits *orbits);
+
+/* The same, but past the budget it keeps the start of the graph. */
+GRAPH_MUST_CHECK enum graph_status graph_orbits_start(struct graph_context *context, const struct graph_group *group,
                                                       const uint32_t *selection, uint64_t budget,
                                                       struct graph_orbits *orbits);
 void graph_orbits_release(struct graph_orbits *orbits);

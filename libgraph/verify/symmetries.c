@@ -3,10 +3,12 @@
 #include "verify/symmetries.h"
 
 #include "check/decide.h"
+#include "search/fragment.h"
 #include "symmetry/orbits.h"
 
 #define MOST_BYTES ((size_t)256 << 20) /* in graphs that none uses */
 #define BUDGET_SHARE 8
+#define START_SHARE 16 /* of the work, for the start of a graph that is too large */
 
 struct graph_shared_orbits {
     pthread_mutex_t lock; /* for building them */
@@ -144,19 +146,72 @@ static enum graph_status build(struct query *query, bool *built)
     return status;
 }
 
-static enum graph_status exhibit(struct query *query, const struct graph_question *question)
+/* The verdict stands even where its run is too long. */
+static enum graph_status unwind(struct query *query, const struct graph_orbits *orbits, const struct graph_run *run)
 {
-    struct graph_finding *finding = query->finding;
-    struct graph_witness witness = {0};
-    enum graph_status status = graph_find_witness(query->context, question, false, &witness);
-    if (status == GRAPH_OK && witness.found)
-        status = graph_orbits_unwind(query->context, &query->shared->orbits, &witness.run, &finding->run);
-    finding->has_run = status == GRAPH_OK && witness.found;
-    finding->partial = witness.partial;
-    graph_witness_release(&witness);
-
-    /* The verdict stands even where its run is too long. */
+    enum graph_status status = graph_orbits_unwind(query->context, orbits, run, &query->finding->run);
+    query->finding->has_run = status == GRAPH_OK;
     return status == GRAPH_TOO_LARGE ? GRAPH_OK : status;
+}
+
+static enum graph_status decide_on_whole(struct query *query)
+{
+    const struct graph_inquiry *inquiry = query->inquiry;
+    const struct graph_orbits *orbits = &query->shared->orbits;
+    struct graph_question question = {.property = inquiry->property, .labels = inquiry->labels, .lts = orbits->lts};
+    GRAPH_TRY(graph_decide(query->context, question.property, question.labels, question.lts, &question.holds));
+    query->finding->verdict = question.holds ? GRAPH_TRUE : GRAPH_FALSE;
+    query->finding->graph = graph_lts_share(orbits->lts);
+    if (!inquiry->wants_run)
+        return GRAPH_OK;
+
+    struct graph_witness witness = {0};
+    enum graph_status status = graph_find_witness(query->context, &question, false, &witness);
+    if (status == GRAPH_OK && witness.found)
+        status = unwind(query, orbits, &witness.run);
+    query->finding->partial = witness.partial;
+    graph_witness_release(&witness);
+    return status;
+}
+
+/* The transitions keep their numbers. */
+static enum graph_status list_rows(const struct graph_orbits *orbits, struct graph_fragment *fragment)
+{
+    const struct graph_lts *lts = orbits->lts;
+    struct graph_rows *rows = &fragment->rows;
+    GRAPH_TRY(GRAPH_RESERVE(fragment->context, rows->entries, (size_t)lts->transition_count + 1));
+    for (uint32_t i = 0; i < lts->transition_count; i++)
+        rows->entries.items[rows->entries.count++] =
+            graph_pair(fragment->alphabet->letters[graph_lts_label(lts, i)],
+                       lts->targets[i] < orbits->expanded ? lts->targets[i] : orbits->expanded);
+    for (uint32_t state = 0; state < orbits->expanded; state++)
+        GRAPH_TRY(GRAPH_PUSH(fragment->context, rows->ends, lts->offsets[state + 1]));
+    return GRAPH_OK;
+}
+
+/* The orbits near the initial state often hold a counterexample, and then a short one. */
+static enum graph_status decide_on_start(struct query *query)
+{
+    const struct graph_inquiry *inquiry = query->inquiry;
+    struct graph_orbits orbits = {0};
+    struct graph_alphabet alphabet;
+    struct graph_fragment fragment = {.context = query->context, .inquiry = inquiry, .alphabet = &alphabet};
+    enum graph_status status =
+        graph_alphabet_init(query->context, inquiry->property->formula, inquiry->labels, &alphabet);
+    if (status == GRAPH_OK)
+        status = graph_orbits_start(query->context, &query->symmetries->group, query->selection,
+                                    inquiry->budget / START_SHARE, &orbits);
+    if (status == GRAPH_OK)
+        status = list_rows(&orbits, &fragment);
+    if (status == GRAPH_OK)
+        status = graph_fragment_decide(&fragment, query->finding);
+    if (status == GRAPH_OK && query->finding->has_run)
+        status = unwind(query, &orbits, &fragment.run);
+
+    graph_fragment_release(&fragment);
+    graph_alphabet_release(&alphabet);
+    graph_orbits_release(&orbits);
+    return status;
 }
 
 static enum graph_status give_up(struct query *query, const char *reason)
@@ -189,15 +244,7 @@ static enum graph_status search(struct query *query)
 
     bool built = false;
     GRAPH_TRY(build(query, &built));
-    if (!built)
-        return GRAPH_OK;
-
-    struct graph_question question = {
-        .property = inquiry->property, .labels = inquiry->labels, .lts = query->shared->orbits.lts};
-    GRAPH_TRY(graph_decide(query->context, question.property, question.labels, question.lts, &question.holds));
-    query->finding->verdict = question.holds ? GRAPH_TRUE : GRAPH_FALSE;
-    query->finding->graph = graph_lts_share(question.lts);
-    return inquiry->wants_run ? exhibit(query, &question) : GRAPH_OK;
+    return built ? decide_on_whole(query) : decide_on_start(query);
 }
 
 enum graph_status graph_search_orbits(struct graph_context *context, struct graph_symmetries *symmetries,

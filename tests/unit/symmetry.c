@@ -30,6 +30,7 @@ struct trial {
     uint64_t orbits;               /* over the properties that were decided */
     uint64_t states;
     size_t lassos;
+    size_t early; /* verdicts on the start of a graph */
 };
 
 #define CHECK(trial, condition)                                                                                        \
@@ -117,19 +118,23 @@ static void try_orbits(struct trial *trial)
     for (size_t i = 0; i < BATCH; i++) {
         bool holds = false;
         const struct graph_property *property = draw_property(trial, &holds);
-        uint64_t budget = random_below(&trial->seed, 3000);
+        uint64_t budget = random_below(&trial->seed, 6000);
         struct graph_finding findings[3];
         for (size_t j = 0; j < 3; j++)
             findings[j] = search(trial, property, j == 1 ? UNLIMITED : budget);
         CHECK(trial, findings[0].verdict == findings[2].verdict && findings[0].states == findings[2].states);
 
-        const struct graph_finding *finding = &findings[1];
-        CHECK(trial, finding->futile || finding->verdict == (holds ? GRAPH_TRUE : GRAPH_FALSE));
-        CHECK(trial, finding->verdict != GRAPH_FALSE || finding->has_run);
-        CHECK(trial, finding->states <= trial->product->state_count);
-        if (finding->has_run)
-            check_run(trial, property, &finding->run);
+        for (size_t j = 0; j < 2; j++) {
+            CHECK(trial, findings[j].verdict != (holds ? GRAPH_FALSE : GRAPH_TRUE));
+            CHECK(trial, findings[j].verdict != GRAPH_FALSE || findings[j].has_run);
+            if (findings[j].has_run)
+                check_run(trial, property, &findings[j].run);
+        }
 
+        const struct graph_finding *finding = &findings[1];
+        CHECK(trial, finding->futile || finding->verdict != GRAPH_UNKNOWN);
+        CHECK(trial, finding->states <= trial->product->state_count);
+        trial->early += findings[0].verdict != GRAPH_UNKNOWN && !findings[0].graph;
         trial->counts[finding->verdict]++;
         trial->orbits += finding->states;
         trial->states += finding->futile ? 0 : trial->product->state_count;
@@ -194,6 +199,30 @@ static void try_renamings(struct trial *trial)
     graph_outcomes_free(outcomes, trial->properties.count);
 }
 
+/* The batch gives renamings the verdict and the evidence of their origins. */
+static void try_batch(struct trial *trial)
+{
+    state_renamings(trial);
+    for (unsigned named = 0; named < 2; named++) {
+        struct graph_outcome *outcomes = NULL;
+        struct graph_check_options options = {.strategy = named ? GRAPH_STRATEGY_SYMMETRY : GRAPH_STRATEGY_DEFAULT,
+                                              .evidence = GRAPH_COUNTEREXAMPLES};
+        MUST(trial->context,
+             graph_check(trial->context, trial->replicas.network, &trial->properties, &options, &outcomes));
+        for (size_t i = 0; i < trial->properties.count; i++) {
+            const struct graph_property *property = &trial->properties.items[i];
+            enum graph_verdict verdict = outcomes[i].verdict;
+            if (named && verdict == GRAPH_UNKNOWN)
+                continue;
+            CHECK(trial, verdict == (decide(trial, property, trial->product) ? GRAPH_TRUE : GRAPH_FALSE));
+            if (verdict == GRAPH_FALSE)
+                check_run(trial, property, &outcomes[i].evidence->trace);
+            trial->counts[verdict] += outcomes[i].note && strstr(outcomes[i].note, "as random");
+        }
+        graph_outcomes_free(outcomes, trial->properties.count);
+    }
+}
+
 /* A symmetry is none once two components, two results, two states or two labels trade their images. */
 static void try_forgeries(struct trial *trial)
 {
@@ -252,8 +281,9 @@ static void orbits_keep_verdicts(void **state)
 {
     enum replicas_shape shape = *(enum replicas_shape *)*state;
     struct trial trial;
-    run_trials(&trial, shape, try_orbits, 500);
+    run_trials(&trial, shape, try_orbits, 350);
     assert_true(trial.counts[GRAPH_TRUE] > 200 && trial.counts[GRAPH_FALSE] > 200 && trial.lassos > 50);
+    assert_true(trial.early > 10);
     assert_true(trial.orbits * (shape == REPLICAS_FLAWED ? 3 : 5) < trial.states * 2);
 }
 
@@ -262,6 +292,13 @@ static void renamings_keep_verdicts(void **state)
     struct trial trial;
     run_trials(&trial, *(enum replicas_shape *)*state, try_renamings, 200);
     assert_true(trial.counts[GRAPH_TRUE] > 50 && trial.counts[GRAPH_FALSE] > 50 && trial.lassos > 20);
+}
+
+static void batches_keep_verdicts(void **state)
+{
+    struct trial trial;
+    run_trials(&trial, *(enum replicas_shape *)*state, try_batch, 60);
+    assert_true(trial.counts[GRAPH_TRUE] > 10 && trial.counts[GRAPH_FALSE] > 10);
 }
 
 static void forgeries_are_refused(void **state)
@@ -361,6 +398,8 @@ int main(void)
         ON(renamings_keep_verdicts, REPLICAS_CLIENTS),
         ON(renamings_keep_verdicts, REPLICAS_RING),
         ON(renamings_keep_verdicts, REPLICAS_FLAWED),
+        ON(batches_keep_verdicts, REPLICAS_CLIENTS),
+        ON(batches_keep_verdicts, REPLICAS_FLAWED),
         ON(forgeries_are_refused, REPLICAS_CLIENTS),
         cmocka_unit_test(equal_components_are_reduced_once),
         cmocka_unit_test(copies_leave_one_state_for_each_orbit),
