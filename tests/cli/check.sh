@@ -8,7 +8,7 @@ printf '#1:\nG !bad\n' >rers.txt
 printf '#1:\nF bad\n\n#2:\nG bad\n' >more.txt
 
 check "a true property exits 0" \
-    prints 0 '^1  true +[0-9.]+ s   largest graph [0-9]+ states?   1 of 3 actions visible, 0 strong$' \
+    prints 0 '^1  true +[0-9.]+ s   measured   largest graph [0-9]+ states?   1 of 3 actions visible, 0 strong$' \
     lts-check chain.exp -f 'AG EF <get>true'
 check "a false one exits 1" prints 1 '^1 true, 1 false$' lts-check chain.exp -f 'AG EF <get>true' --formula 'AG [get]false'
 check "the model may be piped in" prints 0 '^1 true' pipeline "lts-convert chain.exp | lts-check -f 'AG EF <get>true'"

@@ -34,7 +34,7 @@ check "and refuses one" refuses 'CSV' lts-check stops.aut -f true --format csv -
 echo 'return svl.par({ svl.load("left.aut"), svl.load("left.aut") }, { sync = {} })' >twins.lua
 check "components of one name are told apart" prints 1 'put +left#2$' lts-check twins.lua -f '[put][put]false'
 check "--explain says more" prints 0 '^  .*get' lts-check chain.exp -f 'AG EF <get>true' --explain
-check "in a column of CSV" prints 0 ',note,explanation$' lts-check chain.exp -f 'AG EF <get>true' --explain --format csv
+check "in a column of CSV" prints 0 ',note,method,explanation$' lts-check chain.exp -f 'AG EF <get>true' --explain --format csv
 
 # line FILE LABEL COUNT: that many steps, and then `end`.
 line() {

@@ -2,33 +2,18 @@
  * strategy. Those without a twin here get the verdict of the graph as it stands. A reduction that keeps less than a
  * formula needs is caught. */
 #include "check/decide.h"
-#include "logic/formula.h"
 #include "logic/needs.h"
 #include "lts/relabel.h"
 #include "reduce/reduce.h"
-#include "reference/modal.h"
-#include "reference/temporal.h"
+#include "reference/questions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 #include <cmocka.h>
 
 #define BATCH 12
 #define WRONG_VERDICTS 3 /* that each fault must give */
-
-enum family {
-    CTL,
-    LTL_INFINITE,
-    LTL_MAXIMAL,
-    FIXPOINTS,
-    REGULAR_MCL,
-    REGULAR_MCF,
-    LTL_FAIR,
-    MCL,
-    MCF,
-};
 
 /* What a too generous analysis leaves out. */
 enum fault {
@@ -57,72 +42,10 @@ static enum graph_verdict decide(const struct trial *trial, size_t index, const 
     return holds ? GRAPH_TRUE : GRAPH_FALSE;
 }
 
-static void add_untwinned(struct trial *trial, const struct graph_lts *lts)
-{
-    static const char *const actions[] = {"a", "b", "c", "a | c", "tau", "!a"};
-    struct graph_property_options options = {.logic = trial->family == MCL ? GRAPH_LOGIC_MCL : GRAPH_LOGIC_MCF};
-    struct temporal formula;
-    if (trial->family == LTL_FAIR) {
-        options.logic = GRAPH_LOGIC_LTL;
-        random_ltl(&trial->seed, &formula);
-        size_t length = strlen(formula.text);
-        const char *strength = random_below(&trial->seed, 2) ? "weak" : "strong";
-        (void)snprintf(formula.text + length, sizeof formula.text - length, " assuming %s (%s)", strength,
-                       actions[random_below(&trial->seed, sizeof actions / sizeof *actions)]);
-    } else {
-        random_spelling(&trial->seed, options.logic, formula.text);
-    }
-
-    MUST(trial->context, graph_properties_parse(trial->context, "random", formula.text, &options, &trial->properties));
-    size_t index = trial->properties.count - 1;
-    trial->properties.items[index].expected = decide(trial, index, lts);
-    trial->counts[trial->properties.items[index].expected]++;
-}
-
-static void add_modal(struct trial *trial, const struct graph_lts *lts)
-{
-    struct graph_property_options options = {.logic = trial->family == REGULAR_MCL ? GRAPH_LOGIC_MCL : GRAPH_LOGIC_MCF};
-    struct modal formula;
-    random_modal(&trial->seed, options.logic, &formula);
-    MUST(trial->context, graph_properties_parse(trial->context, "random", formula.text, &options, &trial->properties));
-
-    enum graph_verdict expected = reference_modal(trial->context, &formula, lts) ? GRAPH_TRUE : GRAPH_FALSE;
-    trial->properties.items[trial->properties.count - 1].expected = expected;
-    trial->counts[expected]++;
-}
-
 static void add_property(struct trial *trial, const struct graph_lts *lts)
 {
-    if (trial->family >= REGULAR_MCL) {
-        (trial->family >= LTL_FAIR ? add_untwinned : add_modal)(trial, lts);
-        return;
-    }
-
-    struct graph_context *context = trial->context;
-    struct graph_property_options options = {GRAPH_LOGIC_CTL, GRAPH_TRACES_DEFAULT};
-    struct temporal formula;
-    if (trial->family == CTL || trial->family == FIXPOINTS) {
-        random_ctl(&trial->seed, &formula);
-    } else {
-        random_ltl(&trial->seed, &formula);
-        options.logic = GRAPH_LOGIC_LTL;
-        options.traces = trial->family == LTL_INFINITE ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL;
-    }
-    MUST(context, graph_properties_parse(context, "random", trial->family == FIXPOINTS ? "true" : formula.text,
-                                         &options, &trial->properties));
-
-    struct graph_property *property = &trial->properties.items[trial->properties.count - 1];
-    bool holds = false;
-    if (trial->family == FIXPOINTS) {
-        graph_formula_free(property->formula);
-        property->formula = random_fixpoints(context, &trial->seed);
-        holds = reference_fixpoints(context, property->formula, lts);
-    } else {
-        holds = trial->family == CTL ? reference_ctl(context, &formula, lts)
-                                     : reference_ltl(context, &formula, lts, options.traces);
-    }
-    property->expected = holds ? GRAPH_TRUE : GRAPH_FALSE;
-    trial->counts[property->expected]++;
+    random_question(trial->context, &trial->seed, trial->family, lts, &trial->properties);
+    trial->counts[trial->properties.items[trial->properties.count - 1].expected]++;
 }
 
 static void compare(const struct trial *trial, size_t index, enum graph_verdict verdict, const char *way)
