@@ -300,6 +300,8 @@ local proof_metatable = {
 ---@return svl.Proof
 function Network:prove(property, obligations, options)
   local checked = support.options(options, OPTIONS)
+  -- Formulas are combined, so none may have a default of its own.
+  if (checked.traces or "default") == "default" then checked.traces = "maximal" end
   local prover = { network = support.expect(self, "network", "the system"), options = checked, largest_states = 0 }
   local goal = read_claim(prover, property, "the property")
   if goal.graph and not checked.as_is then core.admit_protocol(self, goal) end

@@ -31,6 +31,7 @@ local function system()
   end
   local by_gates = math.random(4) > 1
   local open = svl.par(operands, not by_gates and { sync = { pick(operands[1]:labels()) .. "#2" } } or nil)
+  if not by_gates and math.random(2) == 1 then open = open:rename(pick(open:labels()), pick(GATES)) end
   local labels = open:labels()
   return #labels > 1 and math.random(3) == 1 and open:hide(pick(labels)) or open, operands, open, by_gates
 end
@@ -91,7 +92,8 @@ local function try_split(seed, network, operands, open)
 
   local property = math.random(3) > 1 and pick(claims) or claim(pick({ SHAPES, BOXES }))
   if math.random(5) == 1 then table.insert(pick(obligations).guarantee, property) end
-  local proved, proof = network:prove(property, obligations, { traces = traces, as_is = true, quiet = true })
+  local options = { traces = traces, as_is = true, quiet = true, strategy = pick({ "default", "smart", "assume" }) }
+  local proved, proof = network:prove(property, obligations, options)
   local truth = holds(network, open, property, traces)
   assert(proved ~= false and truth ~= nil and (proved or proof.reason), seed)
   assert(truth or not proved, "a false property is proved with seed " .. seed)
@@ -132,6 +134,7 @@ local function try_interface(seed, network, operands, open, by_gates)
   end
 
   assert_same(seed, network, restricted)
+  assert_same(seed, network, restricted:restrict(1, { neighbours = 2 }))
   counts.right = counts.right + 1
   local whole = network:restrict(part, { interface = graph({}, 1, 1, 1) })
   if weight(restricted) < weight(whole) then counts.cut = counts.cut + 1 end
