@@ -37,8 +37,17 @@ static bool moves_a_state(const struct graph_group *group, size_t early, size_t 
     return false;
 }
 
+/* The order with one more member in the class of the first of `count` members. */
+static double grow_order(double order, const uint32_t *selection, size_t count, bool family)
+{
+    double before = 0;
+    for (size_t i = 0; i < count; i++)
+        before += selection[i] == selection[0];
+    return order * (before + 1) / (family ? 1 : before);
+}
+
 enum graph_status graph_canon_select(struct graph_context *context, const struct graph_group *group,
-                                     const uint32_t *letters, uint32_t *selection, bool *any)
+                                     const uint32_t *letters, uint32_t *selection, double *order)
 {
     struct graph_numbers named = {0};
     uint32_t label_count = group->points.anchors - group->points.components;
@@ -47,7 +56,7 @@ enum graph_status graph_canon_select(struct graph_context *context, const struct
         if (letters[label] != letters[GRAPH_TAU])
             named.items[named.count++] = label;
 
-    *any = false;
+    *order = 1;
     for (size_t i = 0; i < group->levels.count; i++) {
         const struct graph_level *level = &group->levels.items[i];
         for (size_t late = level->first; late < level->first + level->count; late++) {
@@ -58,7 +67,8 @@ enum graph_status graph_canon_select(struct graph_context *context, const struct
             bool useful = early < late && (group->members.items[late].point < group->points.components ||
                                            moves_a_state(group, early, late));
             selection[late] = (uint32_t)(useful ? early : late);
-            *any |= useful;
+            if (useful)
+                *order = grow_order(*order, selection + early, late - early, level->family);
         }
     }
     graph_free(named.items);

@@ -34,9 +34,9 @@ struct graph_canon {
 };
 
 /* Which symmetries of the group keep each label's entry in `letters`: `*selection` gets, by member of the group, the
- * least member that they exchange it with. `*any` tells whether one of them moves a state. */
+ * least member that they exchange it with. `*order` is about how many of them move a state, and 1 if none does. */
 GRAPH_MUST_CHECK enum graph_status graph_canon_select(struct graph_context *context, const struct graph_group *group,
-                                                      const uint32_t *letters, uint32_t *selection, bool *any);
+                                                      const uint32_t *letters, uint32_t *selection, double *order);
 
 /* The group must outlive it. On failure it still needs its release. */
 GRAPH_MUST_CHECK enum graph_status graph_canon_init(struct graph_context *context, const struct graph_group *group,

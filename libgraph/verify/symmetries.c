@@ -8,6 +8,7 @@
 
 #define MOST_BYTES ((size_t)256 << 20) /* in graphs that none uses */
 #define BUDGET_SHARE 8
+#define FULL_ORDER 64  /* this many symmetries get all of the budget */
 #define START_SHARE 16 /* of the work, for the start of a graph that is too large */
 
 struct graph_shared_orbits {
@@ -80,6 +81,7 @@ struct query {
     const struct graph_inquiry *inquiry;
     struct graph_finding *finding;
     uint32_t *selection;
+    uint64_t budget;                    /* for the orbits */
     struct graph_shared_orbits *shared; /* it is one of their users */
 };
 
@@ -134,7 +136,7 @@ static void leave(struct query *query)
 static enum graph_status build(struct query *query, bool *built)
 {
     struct graph_orbits *orbits = &query->shared->orbits;
-    uint64_t budget = query->inquiry->budget;
+    uint64_t budget = query->budget;
     enum graph_status status = GRAPH_OK;
     pthread_mutex_lock(&query->shared->lock);
     if (!orbits->lts && orbits->work <= budget)
@@ -200,7 +202,7 @@ static enum graph_status decide_on_start(struct query *query)
         graph_alphabet_init(query->context, inquiry->property->formula, inquiry->labels, &alphabet);
     if (status == GRAPH_OK)
         status = graph_orbits_start(query->context, &query->symmetries->group, query->selection,
-                                    inquiry->budget / START_SHARE, &orbits);
+                                    query->budget / START_SHARE, &orbits);
     if (status == GRAPH_OK)
         status = list_rows(&orbits, &fragment);
     if (status == GRAPH_OK)
@@ -231,11 +233,14 @@ static enum graph_status search(struct query *query)
     if (group->levels.count == 0)
         return give_up(query, "no symmetry was found");
 
-    bool any = false;
+    double order = 1;
     GRAPH_TRY(GRAPH_NEW(query->context, query->selection, group->members.count));
-    GRAPH_TRY(graph_canon_select(query->context, group, inquiry->needs->representative, query->selection, &any));
-    if (!any)
+    GRAPH_TRY(graph_canon_select(query->context, group, inquiry->needs->representative, query->selection, &order));
+    if (order <= 1)
         return give_up(query, "no symmetry fixes its actions");
+
+    /* Few symmetries gain little, so they leave most of the time to other strategies. */
+    query->budget = inquiry->budget / FULL_ORDER * (order < FULL_ORDER ? (uint64_t)order : FULL_ORDER);
 
     pthread_mutex_lock(&query->symmetries->lock);
     enum graph_status status = join(query);
