@@ -118,7 +118,7 @@ static void try_orbits(struct trial *trial)
     for (size_t i = 0; i < BATCH; i++) {
         bool holds = false;
         const struct graph_property *property = draw_property(trial, &holds);
-        uint64_t budget = random_below(&trial->seed, 6000);
+        uint64_t budget = random_below(&trial->seed, 20000);
         struct graph_finding findings[3];
         for (size_t j = 0; j < 3; j++)
             findings[j] = search(trial, property, j == 1 ? UNLIMITED : budget);
