@@ -1,9 +1,11 @@
-"""replay-lassos.py PROBLEM EVIDENCE: checks the counterexample of each false LTL property of a reference problem.
+"""replay-lassos.py PROBLEM EVIDENCE [REPORT]: checks the counterexample of each false LTL property of a reference problem.
 
+With the CSV report of lts-check, it goes by the verdicts there, and also replays the runs of CTL properties.
 It shares nothing with Hone. A label moves every component that has it, so a lasso is a run of the network when each
 component can take its own labels of the stem, and then those of the cycle back to the state where they began.
 """
 import csv
+import itertools
 import re
 import sys
 from collections import defaultdict
@@ -20,13 +22,15 @@ def read_aut(path):
     return initial, [(int(source), label, int(target)) for source, label, target in edges]
 
 
-def read_lasso(path):
+def read_lasso(path, may_end=False):
     """The labels, and the position that follows the last."""
     state, edges = read_aut(path)
     steps = {source: (label, target) for source, label, target in edges}
     assert len(steps) == len(edges), f"{path}: it branches"
     word, positions = [], {}
     while state not in positions:
+        if may_end and state not in steps:
+            return word, len(word)
         assert state in steps, f"{path}: it has no cycle"
         positions[state] = len(word)
         label, state = steps[state]
@@ -98,12 +102,34 @@ def holds(formula, word, loop):
     return truth[0]
 
 
-def main(problem, evidence):
+def can_stop(components, word):
+    """Whether the components can be in states after the word in which no label is offered by all that have it."""
+    def stuck(states):
+        return all(any(label in component.alphabet and not component.targets[state, label]
+                       for component, state in zip(components, states))
+                   for label in set().union(*(component.alphabet for component in components)))
+    return any(map(stuck, itertools.product(*(component.after(component.initial, word) for component in components))))
+
+
+def replay_branching(components, evidence, rows):
+    for row in rows:
+        if row["logic"] == "ctl" and re.match("lasso|path|partial", row.get("evidence", "")):
+            word, loop = read_lasso(evidence / f"{row['property']}.aut", may_end=True)
+            assert all(any(label in component.alphabet for component in components) for label in word), row
+            assert all(component.replays(word[:loop], word[loop:]) for component in components), row
+            assert "deadlock" not in row["evidence"] or can_stop(components, word), row
+
+
+def main(problem, evidence, report=None):
     components = [Component(problem / name) for name in re.findall(r'"(\w+\.aut)"', (problem / "network.exp").read_text())]
     alphabet = set().union(*(component.alphabet for component in components))
+    with open(report or problem / "expected.csv") as file:
+        rows = list(csv.DictReader(file))
+    replay_branching(components, evidence, rows)
+    verdicts = {row["property"]: row["verdict"] for row in rows if row["logic"] == "ltl"}
+    if not verdicts:
+        return
     formulas = dict(re.findall(r"#(\d+):\s*(.*)", (problem / "ltl-properties.txt").read_text()))
-    with open(problem / "expected.csv") as file:
-        verdicts = {row["property"]: row["verdict"] for row in csv.DictReader(file) if row["logic"] == "ltl"}
 
     lassos = {name: read_lasso(evidence / f"{name}.aut") for name, verdict in verdicts.items() if verdict == "false"}
     for name, (word, loop) in lassos.items():
@@ -119,4 +145,4 @@ def main(problem, evidence):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:]))
