@@ -6,8 +6,8 @@
 
 #include <inttypes.h>
 
-const char *const graph_strategy_names[] = {"default", "measured", "interfaces", "smart",    "flat",
-                                            "shared",  "walk",     "assume",     "symmetry", NULL};
+const char *const graph_strategy_names[] = {"default", "measured", "interfaces", "smart",      "flat",     "shared",
+                                            "walk",    "assume",   "symmetry",   "on-the-fly", "bitstate", NULL};
 
 /* A node of all parts is left to the strategy. */
 static enum graph_status merge_node(struct graph_assembly *assembly, struct graph_subtree node)

@@ -1,6 +1,7 @@
 /* The strategies for one property, and the order and the shares in which the default tries them. */
 #include "verify/batch.h"
 
+#include "search/onthefly.h"
 #include "search/walk.h"
 #include "verify/assume.h"
 
@@ -125,6 +126,9 @@ static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
     {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
     {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_ON_THE_FLY, search, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1,
+     .reduces_far = true},
+    {GRAPH_STRATEGY_BITSTATE, search, graph_search_bitstate, .share = WHOLE_SHARE / 4, .first_round = 1},
     {GRAPH_STRATEGY_INTERFACES, compose, .share = 0},
     {GRAPH_STRATEGY_SMART, compose, .share = 0},
 };

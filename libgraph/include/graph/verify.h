@@ -13,10 +13,12 @@ enum graph_strategy {
     GRAPH_STRATEGY_SMART,      /* merge in the order that smart reduction estimates */
     GRAPH_STRATEGY_FLAT,       /* build the whole product, with no reduction on the way */
     /* These only decide properties, and may leave one unknown. */
-    GRAPH_STRATEGY_SHARED,   /* compose one graph for all properties of a batch */
-    GRAPH_STRATEGY_WALK,     /* decide on the states that short searches and random walks meet */
-    GRAPH_STRATEGY_ASSUME,   /* prove on a few components, whatever the others do */
-    GRAPH_STRATEGY_SYMMETRY, /* keep one state for each orbit, and decide one of the properties that are renamings */
+    GRAPH_STRATEGY_SHARED,     /* compose one graph for all properties of a batch */
+    GRAPH_STRATEGY_WALK,       /* decide on the states that short searches and random walks meet */
+    GRAPH_STRATEGY_ASSUME,     /* prove on a few components, whatever the others do */
+    GRAPH_STRATEGY_SYMMETRY,   /* keep one state for each orbit, and decide one of the properties that are renamings */
+    GRAPH_STRATEGY_ON_THE_FLY, /* search all states that partial-order reduction leaves, and store no transition */
+    GRAPH_STRATEGY_BITSTATE,   /* seek a run with a few bits for each state */
     GRAPH_STRATEGY_COUNT,
 };
 

@@ -1,0 +1,33 @@
+/* Partial-order reduction: a subset of a state's steps that loses no run, but for the places of its quiet steps.
+ *
+ * A step is quiet if its letter is the internal action's and it cannot change whether a guarded letter is offered. The
+ * subset depends on the state alone, so any search may use it, in any order. */
+#ifndef SEARCH_STUBBORN_H
+#define SEARCH_STUBBORN_H
+
+#include "network/successors.h"
+
+struct graph_stubborn_options {
+    const uint32_t *letters; /* by label of the network; NULL makes every step quiet */
+    uint64_t guarded;        /* a set of letters */
+    bool proviso;            /* without it, only the runs into deadlocks are kept */
+};
+
+struct graph_stubborn {
+    const struct graph_stepper *stepper;
+    struct graph_stubborn_part *parts; /* by component */
+    struct graph_stubborn_rule *rules; /* as the stepper's `led` */
+    uint32_t group_size;
+};
+
+/* Takes time linear in the network. On failure it still needs its release. */
+GRAPH_MUST_CHECK enum graph_status graph_stubborn_init(struct graph_context *context,
+                                                       const struct graph_stepper *stepper,
+                                                       const struct graph_stubborn_options *options,
+                                                       struct graph_stubborn *stubborn);
+void graph_stubborn_release(struct graph_stubborn *stubborn);
+
+/* Drops some of `steps`, which are all those of `state`, and keeps the order of the others. */
+void graph_stubborn_prune(const struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps);
+
+#endif
