@@ -79,7 +79,10 @@ static enum graph_status build_piece(struct graph_assembly *assembly, uint64_t c
         /* A cycle of hidden steps pre-empts the delays of other parts, so it must stay. */
         equivalence.divergence |= equivalence.lumps;
         status = equivalence.lumps ? graph_name_product(assembly, product) : GRAPH_OK;
-        if (status == GRAPH_OK)
+        struct graph_viewpoint observer = {assembly->goal->detail, plan->strong.items};
+        if (status == GRAPH_OK && observer.detail != GRAPH_DETAIL_BRANCHING)
+            status = graph_reduce_linear(assembly->context, product, observer, &piece->effort, &piece->lts);
+        else if (status == GRAPH_OK)
             status = graph_reduce(assembly->context, product, &equivalence, &piece->lts, NULL);
         graph_lts_free(product);
     }
@@ -154,8 +157,8 @@ static enum graph_status rewrite_rules(struct graph_assembly *assembly, uint32_t
     return graph_add_sum_rules(assembly, heir);
 }
 
-/* Enters the planned merge in the journal. */
-static enum graph_status record(struct graph_assembly *assembly, struct graph_choice choice, bool last)
+/* Enters the planned merge in the journal. The last one has no `quotient`. */
+static enum graph_status record(struct graph_assembly *assembly, struct graph_choice choice, struct graph_lts *quotient)
 {
     struct graph_plan *plan = &assembly->plan;
     struct graph_journal *journal = assembly->journal;
@@ -167,9 +170,10 @@ static enum graph_status record(struct graph_assembly *assembly, struct graph_ch
         plan->scratch.items[i] = assembly->parts[choice.parts[i]].node;
     assembly->parts[choice.parts[0]].node = (uint32_t)(assembly->part_count + journal->merges.count);
     journal->divergence = assembly->goal->equivalence.divergence;
+    journal->linear = assembly->goal->detail != GRAPH_DETAIL_BRANCHING;
 
     struct graph_merge merge = {&plan->inside, plan->label_count, plan->scratch.items,
-                                last ? NULL : plan->strong.items};
+                                quotient ? plan->strong.items : NULL, journal->linear ? quotient : NULL};
     return graph_journal_add(assembly->context, journal, &merge);
 }
 
@@ -177,7 +181,7 @@ enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct g
 {
     struct graph_piece piece = {0};
     GRAPH_TRY(graph_assembly_try(assembly, choice, GRAPH_NO_CAP, &piece));
-    enum graph_status status = record(assembly, choice, false);
+    enum graph_status status = record(assembly, choice, piece.lts);
 
     for (size_t i = 0; i < choice.count; i++) {
         struct graph_part *part = &assembly->parts[choice.parts[i]];
@@ -196,7 +200,7 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
 {
     GRAPH_TRY(graph_plan_merge(assembly, all, true));
     if (assembly->partly)
-        return record(assembly, all, true);
+        return record(assembly, all, NULL);
 
     struct graph_expansion expansion = {.label_count = assembly->plan.label_count,
                                         .cap = cap,
@@ -207,7 +211,7 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
 
     (*result)->labels = graph_labels_share(assembly->labels);
     note_states(assembly, (*result)->state_count);
-    return record(assembly, all, true);
+    return record(assembly, all, NULL);
 }
 
 enum graph_status graph_assembly_finish(struct graph_assembly *assembly, uint64_t cap, struct graph_lts **result)

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "graph/network.h"
+#include "reduce/linear.h"
 #include "reduce/reduce.h"
 #include "verify/cache.h"
 #include "verify/journal.h"
@@ -13,6 +14,7 @@
 struct graph_goal {
     const uint32_t *image;                /* by label: the label that it becomes; NULL keeps all */
     struct graph_equivalence equivalence; /* over the images */
+    enum graph_detail detail;             /* a linear one observes the strong labels, and the whole keeps only that */
     bool minimal;                         /* the last product is reduced too */
 };
 
@@ -75,7 +77,9 @@ struct graph_assembly {
      * them. Merging by trials stops once it is past the budget. */
     uint64_t budget;
     uint64_t work;
-    bool partly; /* the product of all parts is not wanted */
+    bool restricts;        /* parts are cut down to what their neighbours allow */
+    uint64_t restrictions; /* how often that took something away */
+    bool partly;           /* the product of all parts is not wanted */
 };
 
 /* Starts from the components as they are. The cache must serve no other network. */
@@ -101,6 +105,11 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_finish(struct graph_assembly *
 /* The parts that share a rule with `part`, in ascending order. In a wide rule only those beside it count. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_assembly *assembly, uint32_t part,
                                                              struct graph_words *neighbours);
+
+/* Takes from a part the transitions that the interfaces of its neighbours never allow, and if there are any, reduces it
+ * again. `neighbours` gets them. It is not for lumping. */
+GRAPH_MUST_CHECK enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint32_t part,
+                                                           struct graph_words *neighbours, bool *shrunk);
 
 static inline uint64_t graph_lts_size(const struct graph_lts *lts)
 {

@@ -131,6 +131,11 @@ enum graph_status graph_conclude_on(struct graph_attempt *attempt, enum graph_st
     struct graph_batch *batch = attempt->batch;
     bool holds = false;
     GRAPH_TRY(graph_decide(attempt->context, attempt->property, batch->labels, ground->lts, &holds));
+    if (!holds && ground->only_proves)
+        return GRAPH_OK;
+
+    if (method == GRAPH_STRATEGY_LINEAR)
+        attempt->outcome->relation = graph_strategy_names[method];
     give_verdict(attempt, method, holds ? GRAPH_TRUE : GRAPH_FALSE);
 
     struct graph_lifting decided = {batch->network, &ground->journal, ground->lts,

@@ -59,6 +59,7 @@ struct graph_ground {
     struct graph_lts *lts;
     struct graph_journal journal;
     const struct graph_needs *needs; /* what it preserves; NULL if it is the product */
+    bool only_proves; /* it may refute a property that the network satisfies, which then gets no verdict */
 };
 
 static inline bool graph_is_open(const struct graph_case *progress)

@@ -6,8 +6,9 @@
 
 #include <inttypes.h>
 
-const char *const graph_strategy_names[] = {"default", "measured", "interfaces", "smart",      "flat",     "shared",
-                                            "walk",    "assume",   "symmetry",   "on-the-fly", "bitstate", NULL};
+const char *const graph_strategy_names[] = {"default",    "measured", "interfaces", "smart",  "flat",
+                                            "linear",     "shared",   "walk",       "assume", "symmetry",
+                                            "on-the-fly", "bitstate", NULL};
 
 /* A node of all parts is left to the strategy. */
 static enum graph_status merge_node(struct graph_assembly *assembly, struct graph_subtree node)
@@ -62,6 +63,7 @@ static enum graph_status compose_by_parts(struct graph_context *context, struct 
         .cache = composition->cache ? composition->cache : &own,
         .budget = composition->budget ? composition->budget : GRAPH_NO_CAP,
         .partly = composition->partly,
+        .restricts = composition->strategy == GRAPH_STRATEGY_INTERFACES && !composition->goal.equivalence.lumps,
     };
 
     double start = graph_clock();
@@ -69,6 +71,7 @@ static enum graph_status compose_by_parts(struct graph_context *context, struct 
     composition->largest_states = assembly.largest_states;
     composition->work = assembly.work + (*result ? graph_lts_size(*result) : 0);
     composition->parts_left = assembly.live_count;
+    composition->restrictions = assembly.restrictions;
     if (status == GRAPH_OK)
         graph_report(context, GRAPH_EVENT_STATISTIC, "compose: %.3f s, largest graph %" PRIu64 " states",
                      graph_clock() - start, assembly.largest_states);

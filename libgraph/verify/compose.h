@@ -17,6 +17,7 @@ struct graph_composition {
     bool partly;             /* it ends with a network, which is the last merge of the journal, and no result */
     uint64_t largest_states; /* set on failure too */
     uint64_t work;           /* likewise */
+    uint64_t restrictions;   /* likewise, as in struct graph_assembly */
     size_t parts_left;       /* likewise */
 };
 

@@ -39,7 +39,9 @@ static enum graph_status present(struct graph_context *context, const struct gra
     evidence->subgraph = graph_lts_share(witness->subgraph);
     evidence->reduced = witness->subgraph && lifting->journal->merges.count > 0;
 
-    enum graph_status status = graph_lift(context, lifting, &witness->run, &evidence->trace);
+    /* Of the states that a run of a linear reduction stands for, not each has all the runs that show the rest. */
+    const struct graph_run *run = witness->partial && lifting->journal->linear ? &(struct graph_run){0} : &witness->run;
+    enum graph_status status = graph_lift(context, lifting, run, &evidence->trace);
     if (status == GRAPH_OK)
         *result = evidence;
     else

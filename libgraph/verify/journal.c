@@ -17,6 +17,7 @@ static enum graph_status copy_merge(struct graph_context *context, const struct 
                                          rule->result));
     }
 
+    copy->reduced = graph_lts_share(merge->reduced);
     if (merge->strong) {
         GRAPH_TRY(GRAPH_NEW(context, copy->strong, merge->label_count));
         memcpy(copy->strong, merge->strong, merge->label_count * sizeof *merge->strong);
@@ -37,6 +38,7 @@ void graph_journal_release(struct graph_journal *journal)
         graph_network_free(journal->merges.items[i].inside);
         graph_free(journal->merges.items[i].nodes);
         graph_free(journal->merges.items[i].strong);
+        graph_lts_free(journal->merges.items[i].reduced);
     }
     graph_free(journal->merges.items);
     graph_free(journal->vectors.items);

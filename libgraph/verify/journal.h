@@ -10,14 +10,16 @@
 struct graph_merge {
     struct graph_network *inside; /* its parts, and rules whose results are below `label_count` */
     uint32_t label_count;
-    uint32_t *nodes; /* by part */
-    bool *strong;    /* by label; NULL for the last product, which was not reduced */
+    uint32_t *nodes;           /* by part */
+    bool *strong;              /* by label; NULL for the last product, which was not reduced */
+    struct graph_lts *reduced; /* what became of the product, if the journal is linear */
 };
 
 /* All-zero is empty. */
 struct graph_journal {
     GRAPH_VECTOR(struct graph_merge) merges; /* each after its parts; none if the graph is the plain product */
     bool divergence;
+    bool linear; /* products were reduced for an observer of the strong labels, and not by a bisimulation */
     struct graph_words vectors; /* by state of the last product: the packed states of its parts */
 };
 

@@ -9,7 +9,7 @@
 #include "network/replay.h"
 #include "network/trace.h"
 #include "reduce/reduce.h"
-#include "verify/follow.h"
+#include "verify/retrace.h"
 
 /* A product, and a walk through it that is spelt out as moves of its parts. */
 struct opening {
@@ -104,8 +104,11 @@ static enum graph_status rewrite_steps(struct opening *opening, const struct gra
     for (; own < opening->places.count && opening->places.items[own] < end; first = opening->places.items[own++] + 1) {
         const struct graph_trace_step *step = &old->steps.items[opening->places.items[own]];
         GRAPH_TRY(copy_steps(opening, old, first, opening->places.items[own]));
-        GRAPH_TRY(spell_inert(opening, opening->followed.ends.items[opening->matched++] - 1));
+        uint32_t taken = opening->followed.ends.items[opening->matched++];
+        if (taken == opening->spelt)
+            continue;
 
+        GRAPH_TRY(spell_inert(opening, taken - 1));
         GRAPH_TRY(graph_trace_add_step(opening->context, &opening->trace, step->label));
         for (uint32_t i = step->first; i < step->first + step->count; i++)
             if (old->moves.items[i].component != opening->node)
@@ -141,7 +144,8 @@ static enum graph_status rebuild(struct opening *opening, const struct graph_mer
 
     struct graph_lts *quotient = NULL;
     struct graph_equivalence equivalence = {.strong = merge->strong, .divergence = divergence};
-    GRAPH_TRY(graph_reduce(context, opening->product, &equivalence, &quotient, &opening->classes));
+    if (!merge->reduced)
+        GRAPH_TRY(graph_reduce(context, opening->product, &equivalence, &quotient, &opening->classes));
     graph_lts_free(quotient);
     return graph_stepper_init(context, merge->inside, &opening->stepper);
 }
@@ -169,7 +173,10 @@ static enum graph_status open_merge(struct opening *opening, const struct graph_
     following.classes = opening->classes;
     following.steps = opening->steps.items;
     following.count = opening->steps.count;
-    GRAPH_TRY(graph_follow(opening->context, &following, &opening->followed));
+    if (merge->reduced)
+        GRAPH_TRY(graph_retrace(opening->context, &following, merge->reduced, &opening->followed));
+    else
+        GRAPH_TRY(graph_follow(opening->context, &following, &opening->followed));
 
     opening->trace.ending = trace->ending;
     GRAPH_TRY(rewrite_steps(opening, trace, 0, cycle, 0));

@@ -135,7 +135,7 @@ static enum graph_status write_key(struct graph_assembly *assembly, struct graph
                             3 + 2 * (choice.count + inside->rules.count + inside->moves.count) + plan->strong.count));
 
     uint32_t *next = plan->key.items;
-    *next++ = assembly->goal->equivalence.divergence;
+    *next++ = 2 * assembly->goal->detail + assembly->goal->equivalence.divergence;
     *next++ = (uint32_t)choice.count;
     for (size_t i = 0; i < choice.count; i++)
         next = mempcpy(next, &assembly->parts[choice.parts[i]].identity, sizeof(uint64_t));

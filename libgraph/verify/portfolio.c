@@ -1,6 +1,7 @@
 /* The strategies for one property, and the order and the shares in which the default tries them. */
 #include "verify/batch.h"
 
+#include "logic/universal.h"
 #include "search/onthefly.h"
 #include "search/walk.h"
 #include "verify/assume.h"
@@ -31,12 +32,11 @@ static void retire(struct graph_attempt *attempt, enum graph_strategy strategy, 
 }
 
 /* By name it has no budget. */
-static enum graph_status compose(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+static enum graph_status build(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget,
+                               struct graph_composition composition, bool only_proves)
 {
     struct graph_batch *batch = attempt->batch;
-    struct graph_ground ground = {.needs = &attempt->needs};
-    struct graph_composition composition = graph_composition_for(batch, ground.needs);
-    composition.strategy = tactic->strategy;
+    struct graph_ground ground = {.needs = &attempt->needs, .only_proves = only_proves};
     composition.journal = batch->options->evidence ? &ground.journal : NULL;
     composition.budget = batch->options->strategy == GRAPH_STRATEGY_DEFAULT ? budget : 0;
     enum graph_status status = graph_compose(attempt->context, &composition, &ground.lts);
@@ -47,9 +47,40 @@ static enum graph_status compose(struct graph_attempt *attempt, const struct tac
     attempt->progress->parts_left = composition.parts_left;
     if (status == GRAPH_OK && ground.lts)
         status = graph_conclude_on(attempt, tactic->strategy, &ground);
+    if (status == GRAPH_OK && ground.lts && attempt->outcome->verdict == GRAPH_UNKNOWN)
+        retire(attempt, tactic->strategy, "the verdict may depend on where the runs branch");
 
     graph_lts_free(ground.lts);
     graph_journal_release(&ground.journal);
+    return status;
+}
+
+static enum graph_status compose(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_composition composition = graph_composition_for(attempt->batch, &attempt->needs);
+    composition.strategy = tactic->strategy;
+    return build(attempt, tactic, budget, composition, false);
+}
+
+/* Keeps of each part only its runs. */
+static enum graph_status compose_runs(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_universality claim = {0};
+    enum graph_status status =
+        graph_find_universality(attempt->context, attempt->property, attempt->batch->labels, &attempt->needs, &claim);
+    if (status == GRAPH_OK && !claim.universal) {
+        retire(attempt, tactic->strategy, "the property does not speak of all runs alone, or counts hidden steps");
+    } else if (status == GRAPH_OK) {
+        struct graph_composition composition = graph_composition_for(attempt->batch, &attempt->needs);
+        composition.strategy = GRAPH_STRATEGY_INTERFACES;
+        composition.goal.equivalence =
+            (struct graph_equivalence){.strong = claim.observed, .divergence = claim.stuck || claim.endless};
+        composition.goal.detail = claim.stuck     ? GRAPH_DETAIL_REFUSALS
+                                  : claim.endless ? GRAPH_DETAIL_DIVERGENCES
+                                                  : GRAPH_DETAIL_TRACES;
+        status = build(attempt, tactic, budget, composition, !claim.linear);
+    }
+    graph_free(claim.observed);
     return status;
 }
 
@@ -126,6 +157,7 @@ static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
     {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
     {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_LINEAR, compose_runs, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_ON_THE_FLY, search, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
     {GRAPH_STRATEGY_BITSTATE, search, graph_search_bitstate, .share = WHOLE_SHARE / 4, .first_round = 1},

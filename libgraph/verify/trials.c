@@ -11,6 +11,7 @@
 #define LEAST_CAP 256
 #define CAP_GROWTH 4
 #define HOPED_REDUCTION 4
+#define RESTRICTING_PASSES 4
 #define LEAST_WHOLE_CAP 65536
 #define SMALL_PRODUCT 8192 /* these are as many as the parts, and count as no work */
 /* A part with more neighbours keeps its old candidates, which are measured again when they come up. */
@@ -30,6 +31,8 @@ struct trials {
     struct graph_interner offered; /* parts and versions */
     struct graph_words neighbours;
     uint64_t whole_cap;
+    struct graph_numbers pending; /* the parts to restrict */
+    bool *is_pending;             /* by part */
 };
 
 static bool precedes(const struct candidate *left, const struct candidate *right)
@@ -142,7 +145,7 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     struct graph_piece piece = {0};
     GRAPH_TRY(graph_assembly_try(trials->assembly, (struct graph_choice){candidate.parts, 2}, candidate.cap, &piece));
     candidate.measured = piece.lts != NULL;
-    uint64_t work = piece.lts ? piece.size : candidate.cap;
+    uint64_t work = piece.lts ? piece.size + piece.effort : candidate.cap;
     assembly->work += work > SMALL_PRODUCT ? work : 0;
     uint64_t size = piece.lts ? graph_lts_size(piece.lts) : candidate.cap / HOPED_REDUCTION;
     candidate.growth = growth_to(trials, &candidate, size);
@@ -150,9 +153,57 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     return push(trials, candidate);
 }
 
+static enum graph_status add_pending(struct trials *trials, uint32_t part)
+{
+    if (trials->is_pending[part])
+        return GRAPH_OK;
+    trials->is_pending[part] = true;
+    return GRAPH_PUSH(trials->assembly->context, trials->pending, part);
+}
+
+/* Restricts the pending parts, and the neighbours of those that shrink, for a few passes. */
+static enum graph_status restrict_pending(struct trials *trials)
+{
+    struct graph_assembly *assembly = trials->assembly;
+    size_t most = RESTRICTING_PASSES * trials->pending.count;
+    for (size_t next = 0; next < trials->pending.count; next++) {
+        uint32_t part = trials->pending.items[next];
+        bool shrunk = false;
+        trials->is_pending[part] = false;
+        if (next < most && assembly->work <= assembly->budget)
+            GRAPH_TRY(graph_assembly_restrict(assembly, part, &trials->neighbours, &shrunk));
+        for (size_t i = 0; shrunk && i < trials->neighbours.count; i++)
+            GRAPH_TRY(add_pending(trials, (uint32_t)trials->neighbours.items[i]));
+    }
+    trials->pending.count = 0;
+    return GRAPH_OK;
+}
+
+static enum graph_status restrict_all(struct trials *trials)
+{
+    struct graph_assembly *assembly = trials->assembly;
+    GRAPH_TRY(GRAPH_NEW(assembly->context, trials->is_pending, assembly->part_count));
+    for (uint32_t part = 0; assembly->live_count > 1 && part < assembly->part_count; part++)
+        if (assembly->parts[part].lts)
+            GRAPH_TRY(add_pending(trials, part));
+    return restrict_pending(trials);
+}
+
+/* A new part has new interfaces on both sides. */
+static enum graph_status restrict_around(struct trials *trials, uint32_t part)
+{
+    GRAPH_TRY(add_pending(trials, part));
+    GRAPH_TRY(graph_assembly_neighbours(trials->assembly, part, &trials->neighbours));
+    for (size_t i = 0; trials->neighbours.count <= EAGER_NEIGHBOURS && i < trials->neighbours.count; i++)
+        GRAPH_TRY(add_pending(trials, (uint32_t)trials->neighbours.items[i]));
+    return restrict_pending(trials);
+}
+
 static enum graph_status run(struct trials *trials, struct graph_lts **result)
 {
     struct graph_assembly *assembly = trials->assembly;
+    if (assembly->restricts)
+        GRAPH_TRY(restrict_all(trials));
     for (uint32_t part = 0; part < assembly->part_count; part++)
         GRAPH_TRY(offer_neighbours(trials, part, SIZE_MAX));
 
@@ -168,6 +219,8 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
             GRAPH_TRY(measure(trials, best, result));
         } else {
             GRAPH_TRY(graph_assembly_merge(assembly, (struct graph_choice){best.parts, 2}));
+            if (assembly->restricts)
+                GRAPH_TRY(restrict_around(trials, best.parts[0]));
             GRAPH_TRY(offer_neighbours(trials, best.parts[0], EAGER_NEIGHBOURS));
         }
     }
@@ -179,6 +232,8 @@ enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct 
     struct trials trials = {.assembly = assembly, .whole_cap = LEAST_WHOLE_CAP / CAP_GROWTH};
     enum graph_status status = run(&trials, result);
     graph_free(trials.heap.items);
+    graph_free(trials.pending.items);
+    graph_free(trials.is_pending);
     graph_free(trials.neighbours.items);
     graph_interner_release(&trials.offered);
     return status;

@@ -84,6 +84,12 @@ static void check_seed(struct graph_context *context, uint64_t first_seed, unsig
         .goal = {.image = image, .equivalence = {.strong = strong, .divergence = kind != 2}},
         .journal = &journal,
     };
+    if (first_seed % 3 == 0)
+        composition.strategy = GRAPH_STRATEGY_INTERFACES;
+    if (first_seed % 2 == 0) {
+        composition.goal.detail = kind == 2 ? GRAPH_DETAIL_TRACES : GRAPH_DETAIL_DIVERGENCES + random_below(&seed, 2);
+        strong[GRAPH_TAU] = false;
+    }
     struct graph_lts *lts = NULL;
     MUST(context, graph_compose(context, &composition, &lts));
 
@@ -93,7 +99,7 @@ static void check_seed(struct graph_context *context, uint64_t first_seed, unsig
         graph_trace_verify(context, network, &trace) != GRAPH_OK)
         fail_msg("seed %" PRIu64 ": %s", first_seed, graph_message(context));
     if ((trace.ending != run.ending && (kind != 2 || run.ending != GRAPH_ENDS_STUCK)) ||
-        !same_word(lts, &run, &trace, image, kind == 0))
+        !same_word(lts, &run, &trace, image, strong[GRAPH_TAU] && kind == 0))
         fail_msg("seed %" PRIu64, first_seed);
     endings[trace.ending]++;
 

@@ -9,10 +9,11 @@
 enum graph_strategy {
     GRAPH_STRATEGY_DEFAULT,    /* all that serve the question, under growing budgets */
     GRAPH_STRATEGY_MEASURED,   /* try the merges of neighbours, and take the one that grows least */
-    GRAPH_STRATEGY_INTERFACES, /* the same, with each merge restricted to what its neighbours allow */
+    GRAPH_STRATEGY_INTERFACES, /* the same, with each part cut down to what its neighbours allow */
     GRAPH_STRATEGY_SMART,      /* merge in the order that smart reduction estimates */
     GRAPH_STRATEGY_FLAT,       /* build the whole product, with no reduction on the way */
     /* These only decide properties, and may leave one unknown. */
+    GRAPH_STRATEGY_LINEAR,     /* compose, keeping of each part only its runs, for a property of all runs */
     GRAPH_STRATEGY_SHARED,     /* compose one graph for all properties of a batch */
     GRAPH_STRATEGY_WALK,       /* decide on the states that short searches and random walks meet */
     GRAPH_STRATEGY_ASSUME,     /* prove on a few components, whatever the others do */
