@@ -91,9 +91,8 @@ GRAPH_MUST_CHECK enum graph_status graph_network_derive(struct graph_context *co
                                                         struct graph_network **result);
 
 /* Gives a network in the making, whose label table starts with that of `origin`, the same three. */
-GRAPH_MUST_CHECK enum graph_status graph_network_inherit(struct graph_context *context,
-                                                         const struct graph_network *origin,
-                                                         struct graph_network *network);
+GRAPH_MUST_CHECK enum graph_status
+graph_network_inherit(struct graph_context *context, const struct graph_network *origin, struct graph_network *network);
 
 /* The reachable product as a network of one LTS, with sorted rows and no duplicates. The states of a real product are
  * numbered breadth first, whatever the number of threads. */
