@@ -19,11 +19,14 @@ static enum graph_status write_shape(struct graph_context *context, const struct
                        formula->negation,
                        (uint32_t)formula->actions.count,
                        (uint32_t)formula->nodes.count};
-    size_t size = sizeof head + formula->nodes.count * sizeof *formula->nodes.items;
-    GRAPH_TRY(GRAPH_RESERVE(context, *key, size / sizeof *head + formula->fairness.count));
+    key->count = 0;
+    for (size_t i = 0; i < sizeof head / sizeof *head; i++)
+        GRAPH_TRY(GRAPH_PUSH(context, *key, head[i]));
 
-    memcpy(mempcpy(key->items, head, sizeof head), formula->nodes.items, size - sizeof head);
-    key->count = size / sizeof *head;
+    size_t size = formula->nodes.count * sizeof *formula->nodes.items;
+    GRAPH_TRY(GRAPH_RESERVE(context, *key, key->count + size / sizeof *head + formula->fairness.count));
+    memcpy(key->items + key->count, formula->nodes.items, size);
+    key->count += size / sizeof *head;
     for (size_t i = 0; i < formula->fairness.count; i++)
         key->items[key->count++] = 2 * formula->fairness.items[i].action + formula->fairness.items[i].strong;
     return GRAPH_OK;

@@ -148,16 +148,17 @@ static void state_renamings(struct trial *trial)
 {
     static const char *const patterns[] = {"G(x -> F y)", "!x W y", "G F x assuming weak y", "AG [x] EF <y>true",
                                            "EF <x><y>true"};
-    uint32_t first = random_below(&trial->seed, trial->replicas.clients);
+    uint32_t clients = trial->replicas.clients;
+    char letters[REPLICAS_MOST_CLIENTS + 2];
+    memcpy(mempcpy(letters, trial->replicas.letters, clients), (char[]){'h', 'a'}, 2);
+    uint32_t first = random_below(&trial->seed, clients);
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
-        uint32_t distance = 1 + random_below(&trial->seed, trial->replicas.clients);
-        for (uint32_t client = first; client <= first + trial->replicas.clients; client++) {
+        uint32_t distance = 1 + random_below(&trial->seed, clients);
+        for (uint32_t client = first; client <= first + clients; client++) {
             char text[32];
             (void)snprintf(text, sizeof text, "%s", patterns[i]);
-            *strchr(text, 'x') = client == first ? 'h' : trial->replicas.letters[client % trial->replicas.clients];
-            *strchr(text, 'y') = distance == trial->replicas.clients
-                                     ? 'a'
-                                     : trial->replicas.letters[(client + distance) % trial->replicas.clients];
+            *strchr(text, 'x') = letters[client == first ? clients : client % clients];
+            *strchr(text, 'y') = letters[distance == clients ? clients + 1 : (client + distance) % clients];
             parse(trial, text, (struct graph_property_options){0});
         }
     }
@@ -223,40 +224,6 @@ static void try_batch(struct trial *trial)
     }
 }
 
-/* A symmetry is none once two components, two results, two states or two labels trade their images. */
-static void try_forgeries(struct trial *trial)
-{
-    const struct graph_group *group = NULL;
-    MUST(trial->context, graph_symmetries_group(trial->context, &trial->symmetries, UNLIMITED, &group));
-    for (size_t i = 0; i < group->members.count; i++) {
-        uint32_t *image = group->members.items[i].image;
-        bool holds = false;
-        if (!image)
-            continue;
-        MUST(trial->context, graph_is_symmetry(trial->context, &group->points, image, &holds));
-        CHECK(trial, holds);
-
-        const struct graph_rule *rule = trial->replicas.network->rules.items;
-        const struct graph_move *move = trial->replicas.network->moves.items + rule->first;
-        const struct graph_place *place = &group->points.places[move->component];
-        uint32_t pairs[][2] = {
-            {0, 1},
-            {group->points.components, group->points.components + 1},
-            {place->states + place->lts->initial, place->states + (place->lts->initial == 0)},
-            {place->labels, place->labels + move->label},
-        };
-        for (size_t j = 0; j < sizeof pairs / sizeof *pairs; j++) {
-            uint32_t images[] = {image[pairs[j][0]], image[pairs[j][1]]};
-            image[pairs[j][0]] = images[1];
-            image[pairs[j][1]] = images[0];
-            MUST(trial->context, graph_is_symmetry(trial->context, &group->points, image, &holds));
-            CHECK(trial, !holds);
-            image[pairs[j][0]] = images[0];
-            image[pairs[j][1]] = images[1];
-        }
-    }
-}
-
 static void run_trials(struct trial *trial, enum replicas_shape shape, void (*run)(struct trial *), uint64_t seeds)
 {
     *trial = (struct trial){.context = graph_context_new(&(struct graph_settings){.threads = 1})};
@@ -301,12 +268,6 @@ static void batches_keep_verdicts(void **state)
     assert_true(trial.counts[GRAPH_TRUE] > 10 && trial.counts[GRAPH_FALSE] > 10);
 }
 
-static void forgeries_are_refused(void **state)
-{
-    struct trial trial;
-    run_trials(&trial, *(enum replicas_shape *)*state, try_forgeries, 200);
-}
-
 /* Each copy is a graph of its own, with other names for its labels. */
 static struct graph_network *separate_copies(struct graph_context *context, uint32_t count)
 {
@@ -330,6 +291,35 @@ static struct graph_network *separate_copies(struct graph_context *context, uint
         graph_lts_free(lts);
     }
     return network;
+}
+
+/* A symmetry is none once any two points trade their images, or one takes another's. */
+static void forgeries_are_refused(void **state)
+{
+    (void)state;
+    struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
+    struct graph_network *network = separate_copies(context, 2);
+    struct graph_group group;
+    MUST(context, graph_group_find(context, network, UNLIMITED, &group));
+    assert_int_equal(group.members.count, 2);
+
+    uint32_t *image = group.members.items[1].image;
+    for (uint32_t left = 0; left < group.points.count; left++) {
+        for (uint32_t right = 0; right < group.points.count; right++) {
+            uint32_t images[] = {image[left], image[right]};
+            bool holds[2];
+            image[left] = images[1];
+            MUST(context, graph_is_symmetry(context, &group.points, image, &holds[0]));
+            image[right] = images[0];
+            MUST(context, graph_is_symmetry(context, &group.points, image, &holds[1]));
+            assert_true(holds[0] == (left == right) && holds[1] == (left == right));
+            image[left] = images[0];
+            image[right] = images[1];
+        }
+    }
+    graph_group_release(&group);
+    graph_network_free(network);
+    graph_context_free(context);
 }
 
 static void equal_components_are_reduced_once(void **state)
@@ -400,7 +390,7 @@ int main(void)
         ON(renamings_keep_verdicts, REPLICAS_FLAWED),
         ON(batches_keep_verdicts, REPLICAS_CLIENTS),
         ON(batches_keep_verdicts, REPLICAS_FLAWED),
-        ON(forgeries_are_refused, REPLICAS_CLIENTS),
+        cmocka_unit_test(forgeries_are_refused),
         cmocka_unit_test(equal_components_are_reduced_once),
         cmocka_unit_test(copies_leave_one_state_for_each_orbit),
     };
