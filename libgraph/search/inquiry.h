@@ -22,8 +22,8 @@ struct graph_inquiry {
 /* All-zero is no answer. */
 struct graph_finding {
     enum graph_verdict verdict;
-    uint64_t states; /* the most that it held at once, or visited if it holds none */
     bool futile;     /* a larger budget would not help: the method does not apply, or has done all that it can */
+    uint64_t states; /* the most that it held at once, or visited if it holds none */
     char *remark;    /* a few words on what it did, or on why it is futile; may be NULL */
 
     bool has_run;           /* only if one was wanted */

@@ -97,6 +97,7 @@ static enum graph_status run(struct graph_batch *batch)
         if (strategy == GRAPH_STRATEGY_DEFAULT && !batch->unshared)
             GRAPH_TRY(graph_share(batch, batch->budget));
         GRAPH_TRY(graph_end_renamings(batch));
+        graph_symmetries_clear(&batch->symmetries); /* a finished graph has answered all that it can */
         batch->budget *= batch->budget < LAST_BUDGET ? BUDGET_GROWTH : 1;
     }
     return GRAPH_OK;
