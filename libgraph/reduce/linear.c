@@ -2,7 +2,7 @@
  * as they are is silent. Over the events the graph is minimized, made deterministic and minimized again. A set of
  * states gets a silent loop if a member diverges, and a silent step to a new state for each least set of labels that a
  * stable member offers, as in the normal form of a process under failures. Where the sets grow too many, or their graph
- * is much the larger one, the first quotient stays. */
+ * is the larger one, the first quotient stays. */
 #include "reduce/linear.h"
 
 #include "base/bits.h"
@@ -10,14 +10,13 @@
 #include "reduce/reduce.h"
 #include "reduce/subsets.h"
 
-#define LEAST_WORK 65536
-#define WORK_FACTOR 256  /* of the subset construction, over the size of its graph */
-#define MOST_GROWTH 2    /* a deterministic graph is worth that much, since its products stay nearly so */
+#define LEAST_WORK 4096
+#define WORK_FACTOR 16   /* of the subset construction, over the size of its graph */
 #define STEPS_PER_WORK 4 /* following a transition for a set is that much cheaper than building one */
 
 struct normalizer {
     struct graph_context *context;
-    struct graph_viewpoint observer;
+    struct graph_viewpoint viewpoint;
     struct graph_interner sets;
     uint32_t *offers;             /* by state of the input */
     struct graph_interner events; /* graph_pair(label, offers); the silent one is GRAPH_TAU */
@@ -81,7 +80,8 @@ static enum graph_status number_event(struct normalizer *normalizer, uint32_t la
 static enum graph_status encode(struct normalizer *normalizer, const struct graph_lts *lts)
 {
     struct graph_context *context = normalizer->context;
-    GRAPH_TRY(graph_number_offers(context, lts, normalizer->observer.observed, &normalizer->sets, &normalizer->offers));
+    GRAPH_TRY(
+        graph_number_offers(context, lts, normalizer->viewpoint.observed, &normalizer->sets, &normalizer->offers));
     GRAPH_TRY(GRAPH_RESERVE(context, normalizer->scratch, lts->transition_count + 1));
     uint32_t *events = normalizer->scratch.items;
     GRAPH_TRY(number_event(normalizer, GRAPH_TAU, GRAPH_NONE, events));
@@ -106,7 +106,7 @@ static enum graph_status minimize(const struct normalizer *normalizer, const str
                                   struct graph_lts **result)
 {
     struct graph_equivalence equivalence = {.strong = normalizer->weak,
-                                            .divergence = normalizer->observer.detail >= GRAPH_DETAIL_DIVERGENCES};
+                                            .divergence = normalizer->viewpoint.detail >= GRAPH_DETAIL_DIVERGENCES};
     return graph_reduce(normalizer->context, lts, &equivalence, result, NULL);
 }
 
@@ -223,10 +223,10 @@ static enum graph_status normalize(struct normalizer *normalizer)
 {
     const struct graph_lts *lts = normalizer->quotient;
     struct graph_subsets *subsets = &normalizer->subsets;
-    if (normalizer->observer.detail == GRAPH_DETAIL_REFUSALS)
+    if (normalizer->viewpoint.detail == GRAPH_DETAIL_REFUSALS)
         GRAPH_TRY(find_menus(normalizer));
 
-    uint64_t limit = LEAST_WORK + WORK_FACTOR * size_of(lts);
+    uint64_t limit = LEAST_WORK + WORK_FACTOR * size_of(lts) + STEPS_PER_WORK * normalizer->viewpoint.allowance;
     limit = limit < GRAPH_MAX_STATES / 4 ? limit : GRAPH_MAX_STATES / 4;
     uint32_t set = 0;
     *subsets = (struct graph_subsets){.context = normalizer->context, .lts = lts, .weak = true};
@@ -255,19 +255,21 @@ static enum graph_status reduce(struct normalizer *normalizer, const struct grap
     normalizer->encoded = NULL;
     GRAPH_TRY(normalize(normalizer));
 
-    bool smaller = normalizer->minimal && size_of(normalizer->minimal) < MOST_GROWTH * size_of(normalizer->quotient);
+    bool smaller = normalizer->minimal && size_of(normalizer->minimal) < size_of(normalizer->quotient);
     GRAPH_TRY(graph_lts_relabel(normalizer->context, smaller ? normalizer->minimal : normalizer->quotient,
                                 normalizer->labels.items, lts->label_count, result));
     return graph_lts_sort(normalizer->context, *result);
 }
 
 enum graph_status graph_reduce_linear(struct graph_context *context, const struct graph_lts *lts,
-                                      struct graph_viewpoint observer, uint64_t *work, struct graph_lts **result)
+                                      struct graph_viewpoint viewpoint, struct graph_exertion *exertion,
+                                      struct graph_lts **result)
 {
-    struct normalizer normalizer = {.context = context, .observer = observer};
+    struct normalizer normalizer = {.context = context, .viewpoint = observer};
     struct graph_lts *reduced = NULL;
     enum graph_status status = reduce(&normalizer, lts, &reduced);
-    *work += normalizer.work / STEPS_PER_WORK;
+    exertion->work += normalizer.work / STEPS_PER_WORK;
+    exertion->unfinished = !normalizer.minimal;
     if (status == GRAPH_OK)
         *result = reduced;
     else

@@ -18,6 +18,7 @@ enum graph_detail {
 struct graph_viewpoint {
     enum graph_detail detail;
     const bool *observed; /* by label; GRAPH_TAU is not */
+    uint64_t allowance;   /* of work for making the graph deterministic, beyond a few times its size */
 };
 
 /* By state, the number in `sets` of the observed labels that it offers. The caller frees `*result` in any case. */
@@ -25,11 +26,16 @@ GRAPH_MUST_CHECK enum graph_status graph_number_offers(struct graph_context *con
                                                        const bool *observed, struct graph_interner *sets,
                                                        uint32_t **result);
 
-/* A graph with the same runs and sorted rows, of less than twice the size. It also simulates `lts`, up to internal
- * steps that leave the observed offers as they are. It takes work linear in `lts`, beside two minimizations, and adds
- * that to `*work`. */
+struct graph_exertion {
+    uint64_t work;
+    bool unfinished; /* a larger allowance might give a smaller graph */
+};
+
+/* A graph with the same runs and sorted rows, and no larger than `lts`. It also simulates `lts`, up to internal
+ * steps that leave the observed offers as they are. Beside two minimizations it takes work linear in `lts` and the
+ * allowance, which it adds to the exertion. */
 GRAPH_MUST_CHECK enum graph_status graph_reduce_linear(struct graph_context *context, const struct graph_lts *lts,
-                                                       struct graph_viewpoint observer, uint64_t *work,
-                                                       struct graph_lts **result);
+                                                       struct graph_viewpoint viewpoint,
+                                                       struct graph_exertion *exertion, struct graph_lts **result);
 
 #endif

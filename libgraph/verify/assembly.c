@@ -31,7 +31,7 @@ enum graph_status graph_assembly_init(struct graph_assembly *assembly)
     assembly->part_count = assembly->live_count = network->components.count;
     for (size_t i = 0; i < assembly->part_count; i++) {
         struct graph_lts *lts = graph_lts_share(network->components.items[i].lts);
-        assembly->parts[i] = (struct graph_part){.lts = lts, .node = (uint32_t)i};
+        assembly->parts[i] = (struct graph_part){.lts = lts, .node = (uint32_t)i, .tried = GRAPH_NO_CAP};
         GRAPH_TRY(graph_cache_identify(context, assembly->cache, lts, &assembly->parts[i].identity));
     }
 
@@ -79,9 +79,9 @@ static enum graph_status build_piece(struct graph_assembly *assembly, uint64_t c
         /* A cycle of hidden steps pre-empts the delays of other parts, so it must stay. */
         equivalence.divergence |= equivalence.lumps;
         status = equivalence.lumps ? graph_name_product(assembly, product) : GRAPH_OK;
-        struct graph_viewpoint observer = {assembly->goal->detail, plan->strong.items};
-        if (status == GRAPH_OK && observer.detail != GRAPH_DETAIL_BRANCHING)
-            status = graph_reduce_linear(assembly->context, product, observer, &piece->effort, &piece->lts);
+        struct graph_viewpoint viewpoint = {assembly->goal->detail, plan->strong.items, assembly->allowance};
+        if (status == GRAPH_OK && viewpoint.detail != GRAPH_DETAIL_BRANCHING)
+            status = graph_reduce_linear(assembly->context, product, viewpoint, &piece->exertion, &piece->lts);
         else if (status == GRAPH_OK)
             status = graph_reduce(assembly->context, product, &equivalence, &piece->lts, NULL);
         graph_lts_free(product);
@@ -188,11 +188,29 @@ enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct g
         graph_lts_free(part->lts);
         part->lts = i == 0 ? piece.lts : NULL;
         part->identity = piece.identity;
+        part->tried = piece.exertion.unfinished ? 0 : GRAPH_NO_CAP;
         part->heir = choice.parts[0];
         part->version++;
     }
     assembly->live_count -= choice.count - 1;
     return status == GRAPH_OK ? rewrite_rules(assembly, choice.parts[0]) : status;
+}
+
+enum graph_status graph_assembly_polish(struct graph_assembly *assembly, uint32_t part, uint64_t allowance)
+{
+    if (assembly->parts[part].tried >= allowance / 2)
+        return GRAPH_OK;
+
+    struct graph_choice choice = {&part, 1};
+    struct graph_piece piece = {0};
+    assembly->parts[part].tried = assembly->allowance = allowance;
+    enum graph_status status = graph_assembly_try(assembly, choice, GRAPH_NO_CAP, &piece);
+    assembly->work += piece.size + piece.exertion.work;
+    if (status == GRAPH_OK && !piece.exertion.unfinished)
+        status = graph_assembly_merge(assembly, choice);
+    assembly->allowance = 0;
+    graph_lts_free(piece.lts);
+    return status;
 }
 
 static enum graph_status merge_all(struct graph_assembly *assembly, struct graph_choice all, uint64_t cap,

@@ -24,6 +24,7 @@ struct graph_part {
     struct graph_numbers rules; /* ascending; some may be dead */
     uint32_t version;           /* counts its merges */
     uint32_t node;              /* in the journal */
+    uint64_t tried;             /* the allowance that polishing it has failed under; GRAPH_NO_CAP if it needs none */
     uint32_t heir;              /* the part that it was merged into */
 };
 
@@ -77,6 +78,7 @@ struct graph_assembly {
      * them. Merging by trials stops once it is past the budget. */
     uint64_t budget;
     uint64_t work;
+    uint64_t allowance;    /* for the linear reduction of the piece in hand */
     bool restricts;        /* parts are cut down to what their neighbours allow */
     uint64_t restrictions; /* how often that took something away */
     bool partly;           /* the product of all parts is not wanted */
@@ -97,6 +99,10 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_try(struct graph_assembly *ass
 
 /* Replaces the chosen parts by their piece, in the place of the first. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct graph_choice choice);
+
+/* If the linear reduction of a part was cut short, tries it again with this allowance. */
+GRAPH_MUST_CHECK enum graph_status graph_assembly_polish(struct graph_assembly *assembly, uint32_t part,
+                                                         uint64_t allowance);
 
 /* The product of all parts, with the network's labels, or NULL if it is past `cap` or not wanted. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_finish(struct graph_assembly *assembly, uint64_t cap,

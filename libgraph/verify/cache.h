@@ -4,7 +4,7 @@
 #define VERIFY_CACHE_H
 
 #include "base/intern.h"
-#include "graph/lts.h"
+#include "reduce/linear.h"
 
 #include <pthread.h>
 
@@ -13,8 +13,8 @@ struct graph_piece {
     struct graph_lts *lts; /* the quotient; NULL if the product was past its cap */
     uint64_t identity;     /* two pieces with the same one have equal quotients */
     uint64_t size;         /* of the product: its states and transitions, or a number that they are no less than */
-    uint64_t effort;       /* the work that it took besides the product */
-    uint32_t states;       /* of the product */
+    struct graph_exertion exertion; /* what it took besides the product */
+    uint32_t states;                /* of the product */
 };
 
 struct graph_known {

@@ -30,7 +30,7 @@ struct restrictor {
     GRAPH_VECTOR(bool) observed;  /* likewise, all false */
     GRAPH_VECTOR(struct graph_move) moves;
     struct graph_lts *hidden;
-    uint64_t work;
+    struct graph_exertion exertion;
 };
 
 /* The label of a component in a rule, or GRAPH_TAU if it does not move. */
@@ -75,9 +75,9 @@ static enum graph_status add_interface(struct restrictor *restrictor, uint32_t n
     GRAPH_TRY(graph_lts_relabel(context, lts, restrictor->image.items, lts->label_count, &restrictor->hidden));
     GRAPH_TRY(GRAPH_PUSH(context, restrictor->network.components, (struct graph_component){0}));
 
-    struct graph_viewpoint observer = {GRAPH_DETAIL_TRACES, restrictor->observed.items};
-    restrictor->work += graph_lts_size(lts);
-    return graph_reduce_linear(context, restrictor->hidden, observer, &restrictor->work,
+    struct graph_viewpoint viewpoint = {GRAPH_DETAIL_TRACES, restrictor->observed.items, 0};
+    restrictor->exertion.work += graph_lts_size(lts);
+    return graph_reduce_linear(context, restrictor->hidden, viewpoint, &restrictor->exertion,
                                &restrictor->network.components.items[restrictor->network.components.count - 1].lts);
 }
 
@@ -121,7 +121,7 @@ static enum graph_status semi_compose(struct restrictor *restrictor, struct grap
         .kept = 1, .label_count = lts->label_count, .cap = LEAST_CAP + CAP_FACTOR * graph_lts_size(lts)};
     GRAPH_TRY(graph_semi_compose(context, &restrictor->network, &restriction, &piece->lts));
     piece->lts = piece->lts ? piece->lts : graph_lts_share(lts);
-    piece->effort = restrictor->work + restriction.work;
+    piece->exertion.work = restrictor->exertion.work + restriction.work;
     return GRAPH_OK;
 }
 
@@ -172,7 +172,7 @@ enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint3
     struct graph_piece piece = graph_cache_find(assembly->cache, &assembly->plan.key);
     enum graph_status status = piece.lts ? GRAPH_OK : build_piece(assembly, place, &piece);
     struct graph_part *old = &assembly->parts[part];
-    assembly->work += piece.effort + assembly->plan.key.count;
+    assembly->work += piece.exertion.work + assembly->plan.key.count;
     *shrunk = status == GRAPH_OK && piece.lts->transition_count < old->lts->transition_count;
     if (!*shrunk) {
         graph_lts_free(piece.lts);

@@ -132,10 +132,11 @@ static enum graph_status write_key(struct graph_assembly *assembly, struct graph
     struct graph_plan *plan = &assembly->plan;
     const struct graph_network *inside = &plan->inside;
     GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->key,
-                            3 + 2 * (choice.count + inside->rules.count + inside->moves.count) + plan->strong.count));
+                            5 + 2 * (choice.count + inside->rules.count + inside->moves.count) + plan->strong.count));
 
     uint32_t *next = plan->key.items;
     *next++ = 2 * assembly->goal->detail + assembly->goal->equivalence.divergence;
+    next = mempcpy(next, &assembly->allowance, sizeof assembly->allowance);
     *next++ = (uint32_t)choice.count;
     for (size_t i = 0; i < choice.count; i++)
         next = mempcpy(next, &assembly->parts[choice.parts[i]].identity, sizeof(uint64_t));

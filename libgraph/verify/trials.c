@@ -3,14 +3,17 @@
  * Candidates wait in a heap by their growth. One that is not measured yet stands there with the least growth that it
  * can hope for, given the cap that its product is known to be past; when it comes first it is tried under a larger
  * cap. So no product is built that is far larger than the merge which is taken. Once caps are large the product of all
- * parts is tried under them too, since a part out of its context can outgrow the whole. */
+ * parts is tried under them too, since a part out of its context can outgrow the whole. That is not worth it
+ * for a linear reduction, where larger caps go to making the parts deterministic instead. */
 #include "verify/assembly.h"
 
 #include "base/bits.h"
+#include "network/product.h"
 
 #define LEAST_CAP 256
 #define CAP_GROWTH 4
 #define HOPED_REDUCTION 4
+#define POLISH_SHARE 4 /* a part may take this fraction of the work that its product is about to get */
 #define RESTRICTING_PASSES 4
 #define LEAST_WHOLE_CAP 65536
 #define SMALL_PRODUCT 8192 /* these are as many as the parts, and count as no work */
@@ -134,7 +137,15 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
         return GRAPH_OK;
     }
 
-    if (candidate.cap >= CAP_GROWTH * trials->whole_cap && !assembly->partly) {
+    /* A candidate whose part changes is stale. */
+    for (size_t i = 0; i < 2; i++) {
+        GRAPH_TRY(graph_assembly_polish(assembly, candidate.parts[i], candidate.cap / POLISH_SHARE));
+        if (assembly->parts[candidate.parts[i]].version != candidate.versions[i])
+            return push(trials, candidate);
+    }
+
+    if (candidate.cap >= CAP_GROWTH * trials->whole_cap && !assembly->partly &&
+        assembly->goal->detail == GRAPH_DETAIL_BRANCHING) {
         trials->whole_cap = candidate.cap;
         assembly->work += candidate.cap;
         GRAPH_TRY(graph_assembly_finish(trials->assembly, candidate.cap, result));
@@ -145,7 +156,7 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     struct graph_piece piece = {0};
     GRAPH_TRY(graph_assembly_try(trials->assembly, (struct graph_choice){candidate.parts, 2}, candidate.cap, &piece));
     candidate.measured = piece.lts != NULL;
-    uint64_t work = piece.lts ? piece.size + piece.effort : candidate.cap;
+    uint64_t work = piece.lts ? piece.size + piece.exertion.work : candidate.cap;
     assembly->work += work > SMALL_PRODUCT ? work : 0;
     uint64_t size = piece.lts ? graph_lts_size(piece.lts) : candidate.cap / HOPED_REDUCTION;
     candidate.growth = growth_to(trials, &candidate, size);
@@ -199,6 +210,25 @@ static enum graph_status restrict_around(struct trials *trials, uint32_t part)
     return restrict_pending(trials);
 }
 
+/* The last product is tried under growing caps too, as long as polishing a part may yet make it smaller. */
+static enum graph_status finish_by_trials(struct graph_assembly *assembly, struct graph_lts **result)
+{
+    for (uint64_t cap = LEAST_WHOLE_CAP; !*result && assembly->work <= assembly->budget; cap *= CAP_GROWTH) {
+        bool rough = false;
+        for (uint32_t part = 0; part < assembly->part_count; part++) {
+            if (assembly->parts[part].lts)
+                GRAPH_TRY(graph_assembly_polish(assembly, part, cap / POLISH_SHARE));
+            rough |= assembly->parts[part].lts && assembly->parts[part].tried != GRAPH_NO_CAP;
+        }
+        if (!rough)
+            break;
+
+        GRAPH_TRY(graph_assembly_finish(assembly, cap, result));
+        assembly->work += *result ? 0 : cap;
+    }
+    return GRAPH_OK;
+}
+
 static enum graph_status run(struct trials *trials, struct graph_lts **result)
 {
     struct graph_assembly *assembly = trials->assembly;
@@ -224,7 +254,7 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
             GRAPH_TRY(offer_neighbours(trials, best.parts[0], EAGER_NEIGHBOURS));
         }
     }
-    return GRAPH_OK;
+    return finish_by_trials(assembly, result);
 }
 
 enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result)

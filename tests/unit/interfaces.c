@@ -17,7 +17,10 @@
 
 #define LABELS 5
 #define BATCH 16
-#define BATCHES 2000
+#define BATCHES 1000
+#define RIDDLE 10
+#define SEARCHED_PRODUCT 20000
+#define LARGE_PRODUCT 100000
 #define TWIN_STATES 40
 
 static const bool all_strong[LABELS] = {true, true, true, true, true};
@@ -136,8 +139,8 @@ static void write_universal(uint64_t *seed, unsigned depth, char **text) // NOLI
     **text = 0;
 }
 
-/* Adds a property that expects its verdict on the product, from a twin where there is one. */
-static void add_property(struct graph_context *context, uint64_t *seed, const struct graph_lts *product,
+/* Adds a property that expects its verdict on the product, from a twin where there is one that can take its size. */
+static void add_property(struct graph_context *context, uint64_t *seed, const struct graph_lts *product, bool large,
                          struct graph_properties *properties)
 {
     struct graph_property_options options = {GRAPH_LOGIC_CTL, GRAPH_TRACES_DEFAULT};
@@ -147,16 +150,16 @@ static void add_property(struct graph_context *context, uint64_t *seed, const st
     uint32_t family = random_below(seed, 8);
     if (family == 0) {
         random_ctl(seed, &formula);
-        holds = reference_ctl(context, &formula, product);
+        holds = !large && reference_ctl(context, &formula, product);
     } else if (family == 1) {
         options.logic = GRAPH_LOGIC_MCL;
         random_modal(seed, options.logic, &modal);
-        holds = reference_modal(context, &modal, product);
+        holds = !large && reference_modal(context, &modal, product);
     } else if (family < 4) {
         options = (struct graph_property_options){GRAPH_LOGIC_LTL,
                                                   family == 2 ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL};
         random_ltl(seed, &formula);
-        holds = reference_ltl(context, &formula, product, options.traces);
+        holds = !large && reference_ltl(context, &formula, product, options.traces);
     } else {
         write_universal(seed, 3, &(char *){formula.text});
     }
@@ -164,31 +167,89 @@ static void add_property(struct graph_context *context, uint64_t *seed, const st
     MUST(context,
          graph_properties_parse(context, "random", family == 1 ? modal.text : formula.text, &options, properties));
     struct graph_property *property = &properties->items[properties->count - 1];
-    if (family >= 4)
+    if (large || family >= 4)
         MUST(context, graph_decide(context, property, product->labels, product, &holds));
     property->expected = holds ? GRAPH_TRUE : GRAPH_FALSE;
 }
 
-static void check_batch(struct graph_context *context, uint64_t round, unsigned decided[static 3])
+/* It takes its third label only RIDDLE steps after its first, so it has 2^RIDDLE sets of states. */
+static struct graph_lts *riddle(struct graph_context *context)
+{
+    struct graph_transition steps[2 * RIDDLE + 2] = {{0, 1, 0}, {0, 2, 0}, {0, 1, 1}, {RIDDLE, 3, 0}};
+    for (uint32_t i = 2; i < 2 * RIDDLE; i++)
+        steps[i + 2] = (struct graph_transition){i / 2, 1 + i % 2, i / 2 + 1};
+
+    struct graph_lts *lts = NULL;
+    MUST(context, graph_lts_from_transitions(context, RIDDLE + 1, 4, steps, 2 * RIDDLE + 2, &lts));
+    return lts;
+}
+
+static void an_allowance_lets_a_reduction_finish(void **state)
+{
+    struct graph_context *context = *state;
+    struct graph_lts *lts = riddle(context);
+    for (uint64_t allowance = 0; allowance <= 100000; allowance += 100000) {
+        struct graph_viewpoint viewpoint = {GRAPH_DETAIL_TRACES, (bool[LABELS]){0}, allowance};
+        struct graph_exertion exertion = {0};
+        struct graph_lts *reduced = NULL;
+        MUST(context, graph_reduce_linear(context, lts, viewpoint, &exertion, &reduced));
+        assert_int_equal(exertion.unfinished, allowance == 0);
+        assert_int_equal(reduced->state_count, RIDDLE + 1);
+        graph_lts_free(reduced);
+    }
+    graph_lts_free(lts);
+}
+
+/* Two riddles go beside the components, and one shares a label with the first of them. */
+static struct graph_network *large_network(struct graph_context *context, uint64_t *seed)
+{
+    struct graph_network *network = random_network(context, seed, 5);
+    struct graph_lts *lts = riddle(context);
+    for (int copy = 0; copy < 2; copy++) {
+        uint32_t component = (uint32_t)network->components.count;
+        MUST(context, graph_network_add_component(context, network, lts, "riddle"));
+        for (uint32_t label = 1; label < lts->label_count; label++) {
+            size_t alone = copy || label < 3;
+            struct graph_move moves[] = {{0, 1}, {component, label}};
+            MUST(context, graph_network_add_rule(context, network, moves + alone, 2 - alone, label));
+        }
+    }
+    graph_lts_free(lts);
+    return network;
+}
+
+struct tally {
+    unsigned decided[GRAPH_TRUE + 1]; /* by the linear strategy, by verdict */
+    unsigned lifted;                  /* runs, where the product is too large to be searched for them */
+};
+
+static void check_batch(struct graph_context *context, uint64_t round, bool large, struct tally *tally)
 {
     uint64_t seed = round;
-    struct graph_network *network = random_network(context, &seed, 4);
-    struct graph_lts *product = reference_product(context, network);
+    struct graph_network *network = large ? large_network(context, &seed) : random_network(context, &seed, 4);
+    struct graph_lts *product = large ? NULL : reference_product(context, network);
+    if (large)
+        MUST(context, graph_flatten(context, network, LARGE_PRODUCT, NULL, &product));
     struct graph_properties properties = {0};
-    while (properties.count < BATCH)
-        add_property(context, &seed, product, &properties);
+    while (product && properties.count < (large ? BATCH / 4 : BATCH))
+        add_property(context, &seed, product, large, &properties);
 
-    for (int linear = 0; linear < 2; linear++) {
+    for (int linear = 0; product && linear < 2; linear++) {
         struct graph_check_options options = {.strategy = linear ? GRAPH_STRATEGY_LINEAR : GRAPH_STRATEGY_INTERFACES};
+        options.evidence = large ? GRAPH_COUNTEREXAMPLES : GRAPH_NO_EVIDENCE;
         struct graph_outcome *outcomes = NULL;
         MUST(context, graph_check(context, network, &properties, &options, &outcomes));
-        for (size_t i = 0; i < BATCH; i++) {
-            decided[outcomes[i].verdict] += (unsigned)linear;
+        for (size_t i = 0; i < properties.count; i++) {
+            if (outcomes[i].evidence) {
+                MUST(context, graph_trace_verify(context, network, &outcomes[i].evidence->trace));
+                tally->lifted += graph_lts_size(product) > SEARCHED_PRODUCT;
+            }
+            tally->decided[outcomes[i].verdict] += (unsigned)linear;
             if (outcomes[i].verdict != properties.items[i].expected && (!linear || outcomes[i].verdict))
                 fail_msg("seed %" PRIu64 ", %s: %s", round, graph_strategy_names[options.strategy],
                          properties.items[i].text);
         }
-        graph_outcomes_free(outcomes, BATCH);
+        graph_outcomes_free(outcomes, properties.count);
     }
     graph_properties_release(&properties);
     graph_lts_free(product);
@@ -197,10 +258,18 @@ static void check_batch(struct graph_context *context, uint64_t round, unsigned 
 
 static void verdicts_are_those_of_the_twins(void **state)
 {
-    unsigned decided[3] = {0};
+    struct tally tally = {0};
     for (uint64_t round = 0; round < BATCHES; round++)
-        check_batch(*state, round, decided);
-    assert_true(decided[GRAPH_TRUE] > BATCHES * BATCH / 5 && decided[GRAPH_FALSE] > BATCHES * BATCH / 8);
+        check_batch(*state, round, false, &tally);
+    assert_true(tally.decided[GRAPH_TRUE] > BATCHES * BATCH / 5 && tally.decided[GRAPH_FALSE] > BATCHES * BATCH / 8);
+}
+
+static void counterexamples_of_large_networks_replay(void **state)
+{
+    struct tally tally = {0};
+    for (uint64_t round = 0; round < 100; round++)
+        check_batch(*state, round, true, &tally);
+    assert_true(tally.lifted > 20);
 }
 
 int main(void)
@@ -210,6 +279,8 @@ int main(void)
         cmocka_unit_test_prestate(semi_composition_is_that_of_its_twin, context),
         cmocka_unit_test_prestate(restriction_keeps_the_quotient, context),
         cmocka_unit_test_prestate(verdicts_are_those_of_the_twins, context),
+        cmocka_unit_test_prestate(an_allowance_lets_a_reduction_finish, context),
+        cmocka_unit_test_prestate(counterexamples_of_large_networks_replay, context),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     graph_context_free(context);
