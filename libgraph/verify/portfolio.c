@@ -70,6 +70,8 @@ static enum graph_status compose_runs(struct graph_attempt *attempt, const struc
         graph_find_universality(attempt->context, attempt->property, attempt->batch->labels, &attempt->needs, &claim);
     if (status == GRAPH_OK && !claim.universal) {
         retire(attempt, tactic->strategy, "the property does not speak of all runs alone, or counts hidden steps");
+    } else if (status == GRAPH_OK && attempt->batch->imposed && attempt->batch->options->strategy != tactic->strategy) {
+        retire(attempt, tactic->strategy, "another relation was asked for");
     } else if (status == GRAPH_OK) {
         struct graph_composition composition = graph_composition_for(attempt->batch, &attempt->needs);
         composition.strategy = GRAPH_STRATEGY_INTERFACES;
