@@ -265,7 +265,7 @@ enum graph_status graph_reduce_linear(struct graph_context *context, const struc
                                       struct graph_viewpoint viewpoint, struct graph_exertion *exertion,
                                       struct graph_lts **result)
 {
-    struct normalizer normalizer = {.context = context, .viewpoint = observer};
+    struct normalizer normalizer = {.context = context, .viewpoint = viewpoint};
     struct graph_lts *reduced = NULL;
     enum graph_status status = reduce(&normalizer, lts, &reduced);
     exertion->work += normalizer.work / STEPS_PER_WORK;
