@@ -10,6 +10,7 @@
 
 #define WHOLE_SHARE 16
 #define LEAST_REDUCTION 1 /* a budget within which only small products are built */
+#define WORK_PER_BYTE 16  /* of the memory limit; it fills the largest table of bits that there is room for */
 
 struct tactic;
 typedef enum graph_status trial(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget);
@@ -122,7 +123,10 @@ static enum graph_status inquire(struct graph_attempt *attempt, const struct tac
     composition.budget = tactic->reduces_far ? batch->budget : LEAST_REDUCTION;
     composition.partly = true;
     struct graph_lts *none = NULL;
-    GRAPH_TRY(graph_compose(attempt->context, &composition, &none));
+    enum graph_status status = graph_compose(attempt->context, &composition, &none);
+    if (status != GRAPH_OK)
+        graph_note_step(attempt, tactic->strategy, composition.largest_states, "stopped while reducing the parts");
+    GRAPH_TRY(status);
 
     struct graph_inquiry inquiry =
         inquiry_for(attempt, journal->merges.items[journal->merges.count - 1].inside, budget);
@@ -138,6 +142,15 @@ static enum graph_status search(struct graph_attempt *attempt, const struct tact
     graph_finding_release(&finding);
     graph_journal_release(&journal);
     return status;
+}
+
+/* A table of bits never runs out of memory, so nothing else would end the rounds. */
+static enum graph_status search_bits(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    GRAPH_TRY(search(attempt, tactic, budget));
+    if (attempt->outcome->verdict == GRAPH_UNKNOWN && budget / WORK_PER_BYTE >= graph_memory_limit(attempt->context))
+        retire(attempt, tactic->strategy, "out of memory: a full table of bits showed no run (--max-memory)");
+    return GRAPH_OK;
 }
 
 /* Reduction would break the symmetry, so this searches the original network, and there is no merge to undo. */
@@ -162,7 +175,7 @@ static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_LINEAR, compose_runs, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_ON_THE_FLY, search, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
-    {GRAPH_STRATEGY_BITSTATE, search, graph_search_bitstate, .share = WHOLE_SHARE / 4, .first_round = 1},
+    {GRAPH_STRATEGY_BITSTATE, search_bits, graph_search_bitstate, .share = WHOLE_SHARE / 4, .first_round = 1},
     {GRAPH_STRATEGY_INTERFACES, compose, .share = 0},
     {GRAPH_STRATEGY_SMART, compose, .share = 0},
 };
