@@ -2,60 +2,23 @@
  * shortest way there are then wanted too, and so on, breadth first. */
 #include "search/aim.h"
 
-static size_t slot_of(const struct graph_stepper *stepper, struct graph_move move)
-{
-    return (size_t)(stepper->fields[move.component].leads - stepper->leads) + move.label;
-}
-
-/* Counts the users of each slot, or with `users`, lists them from the end. */
-static void index_users(struct graph_aim *aim, uint32_t *users)
-{
-    const struct graph_stepper *stepper = &aim->sample->stepper;
-    for (uint32_t number = 0; number < aim->rule_count; number++) {
-        const struct graph_rule *rule = &stepper->led[number];
-        for (uint32_t i = 0; i == 0 || i < rule->count; i++) {
-            struct graph_move move =
-                rule->count ? stepper->moves[rule->first + i] : (struct graph_move){rule->first, 0};
-            if (users)
-                users[--aim->user_starts[slot_of(stepper, move)]] = number;
-            else
-                aim->user_starts[slot_of(stepper, move)]++;
-        }
-    }
-}
-
 enum graph_status graph_aim_init(struct graph_aim *aim)
 {
     struct graph_context *context = aim->sample->context;
-    const struct graph_network *network = aim->sample->stepper.network;
-    size_t slot_count = 0;
-    for (size_t i = 0; i < network->components.count; i++)
-        slot_count += aim->sample->stepper.fields[i].lts->label_count;
-    aim->rule_count = (uint32_t)(network->rules.count + network->components.count);
-
-    GRAPH_TRY(GRAPH_NEW(context, aim->user_starts, slot_count + 1));
-    GRAPH_TRY(GRAPH_NEW(context, aim->users, network->moves.count + network->components.count));
-    GRAPH_TRY(GRAPH_NEW(context, aim->distances, slot_count));
-    aim->slot_count = slot_count;
-    GRAPH_TRY(GRAPH_NEW(context, aim->backwards, network->components.count));
-    GRAPH_TRY(GRAPH_NEW(context, aim->wants, aim->rule_count));
-    GRAPH_TRY(GRAPH_NEW(context, aim->queue, aim->rule_count));
-
-    index_users(aim, NULL);
-    for (size_t slot = 0; slot < slot_count; slot++)
-        aim->user_starts[slot + 1] += aim->user_starts[slot];
-    index_users(aim, aim->users);
-    return GRAPH_OK;
+    GRAPH_TRY(graph_users_init(context, &aim->sample->stepper, &aim->users));
+    GRAPH_TRY(GRAPH_NEW(context, aim->distances, aim->users.slot_count));
+    GRAPH_TRY(GRAPH_NEW(context, aim->backwards, aim->sample->stepper.network->components.count));
+    GRAPH_TRY(GRAPH_NEW(context, aim->wants, aim->users.rule_count));
+    return GRAPH_NEW(context, aim->queue, aim->users.rule_count);
 }
 
 void graph_aim_release(struct graph_aim *aim)
 {
-    for (size_t slot = 0; slot < aim->slot_count; slot++)
+    for (size_t slot = 0; aim->distances && slot < aim->users.slot_count; slot++)
         graph_free(aim->distances[slot]);
     for (size_t i = 0; aim->backwards && i < aim->sample->stepper.network->components.count; i++)
         graph_reverse_release(&aim->backwards[i]);
-    graph_free(aim->user_starts);
-    graph_free(aim->users);
+    graph_users_release(&aim->users);
     graph_free(aim->distances);
     graph_free(aim->backwards);
     graph_free(aim->wants);
@@ -109,10 +72,10 @@ static void want_first_steps(struct graph_aim *aim, uint32_t local, struct graph
     const struct graph_stepper *stepper = &aim->sample->stepper;
     const struct graph_lts *lts = stepper->fields[reason.component].lts;
     for (uint32_t i = lts->offsets[local]; i < lts->offsets[local + 1]; i++) {
-        size_t slot = slot_of(stepper, (struct graph_move){reason.component, graph_lts_label(lts, i)});
+        size_t slot = graph_slot(stepper, (struct graph_move){reason.component, graph_lts_label(lts, i)});
         if (reason.distances[lts->targets[i]] < reason.distances[local])
-            for (uint32_t user = aim->user_starts[slot]; user < aim->user_starts[slot + 1]; user++)
-                want(aim, aim->users[user], reason);
+            for (uint32_t user = aim->users.starts[slot]; user < aim->users.starts[slot + 1]; user++)
+                want(aim, aim->users.rules[user], reason);
     }
 }
 
@@ -125,7 +88,7 @@ static enum graph_status help(struct graph_aim *aim, const uint64_t *state, uint
     uint64_t best = 0;
     for (uint32_t i = 0; i < rule->count; i++) {
         struct graph_move move = stepper->moves[rule->first + i];
-        uint32_t **distances = &aim->distances[slot_of(stepper, move)];
+        uint32_t **distances = &aim->distances[graph_slot(stepper, move)];
         if (!*distances)
             GRAPH_TRY(measure(aim, move, distances));
 
@@ -149,13 +112,13 @@ enum graph_status graph_aim_at(struct graph_aim *aim, const uint64_t *state, uin
     struct graph_sample *sample = aim->sample;
     aim->stamp++;
     aim->queued = 0;
-    for (uint32_t rule = 0; rule < aim->rule_count; rule++)
+    for (uint32_t rule = 0; rule < aim->users.rule_count; rule++)
         if (sample->alphabet.letters[sample->stepper.led[rule].result] == letter)
             want(aim, rule, (struct graph_want){aim->stamp, 0, GRAPH_NONE, NULL});
     for (uint32_t next = 0; next < aim->queued; next++)
         GRAPH_TRY(help(aim, state, aim->queue[next], salt));
 
-    sample->work += aim->queued + aim->rule_count / 16;
+    sample->work += aim->queued + aim->users.rule_count / 16;
     return GRAPH_OK;
 }
 

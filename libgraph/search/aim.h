@@ -3,6 +3,7 @@
 #define SEARCH_AIM_H
 
 #include "lts/reverse.h"
+#include "network/users.h"
 #include "search/sample.h"
 
 /* Why a rule is wanted. */
@@ -13,14 +14,10 @@ struct graph_want {
     const uint32_t *distances; /* by state of that component */
 };
 
-/* A slot is a label of a component. Rules are numbered as the stepper leads them. */
 struct graph_aim {
     struct graph_sample *sample;
-    uint32_t rule_count;
-    size_t slot_count;
-    uint32_t *user_starts; /* by slot */
-    uint32_t *users;       /* rules */
-    uint32_t **distances;  /* by slot, then state: the steps to one that offers the label; NULL until it is needed */
+    struct graph_users users;
+    uint32_t **distances; /* by slot, then state: the steps to one that offers the label; NULL until it is needed */
     struct graph_reverse *backwards; /* by component; likewise */
 
     struct graph_want *wants; /* by rule */

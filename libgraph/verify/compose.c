@@ -6,9 +6,9 @@
 
 #include <inttypes.h>
 
-const char *const graph_strategy_names[] = {"default",    "measured", "interfaces", "smart",  "flat",
-                                            "linear",     "shared",   "walk",       "assume", "symmetry",
-                                            "on-the-fly", "bitstate", NULL};
+const char *const graph_strategy_names[] = {"default",    "measured",   "interfaces", "smart",  "flat",
+                                            "linear",     "shared",     "walk",       "assume", "symmetry",
+                                            "confluence", "on-the-fly", "bitstate",   NULL};
 
 /* A node of all parts is left to the strategy. */
 static enum graph_status merge_node(struct graph_assembly *assembly, struct graph_subtree node)

@@ -170,7 +170,7 @@ end
 
 ---The first five also minimize and compare. The others only decide formulas, and may leave one unknown.
 ---@alias svl.Strategy "default"|"measured"|"interfaces"|"smart"|"flat"
----|"linear"|"shared"|"walk"|"assume"|"on-the-fly"|"bitstate"|"symmetry"
+---|"linear"|"shared"|"walk"|"assume"|"confluence"|"on-the-fly"|"bitstate"|"symmetry"
 
 ---@class svl.ReductionOptions
 ---@field strong? svl.Patterns the strong actions of sharp bisimulation

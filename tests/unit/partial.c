@@ -2,6 +2,7 @@
  * refinement comes to. Each test also counts that a real part decided often enough. */
 #include "reference/product.h"
 #include "reference/questions.h"
+#include "search/confluence.h"
 #include "search/sample.h"
 #include "search/walk.h"
 #include "verify/assume.h"
@@ -84,6 +85,17 @@ static void try_walk(struct trial *trial)
     judge(trial, &finding, finding.states < trial->state_count);
 }
 
+/* Its graph is a real part if it skipped a state, or ended at its budget. */
+static void try_confluence(struct trial *trial)
+{
+    struct graph_finding finding = {0};
+    if (random_below(&trial->seed, 3) == 0)
+        trial->inquiry.budget = random_below(&trial->seed, 400);
+    MUST(trial->context, graph_search_confluence(trial->context, &trial->inquiry, &finding));
+    assert_true(finding.verdict != GRAPH_UNKNOWN || finding.futile || trial->inquiry.budget < UINT32_MAX);
+    judge(trial, &finding, strtoul(finding.remark, NULL, 10) > 0);
+}
+
 static void try_assume(struct trial *trial)
 {
     struct graph_finding finding = {0};
@@ -149,11 +161,18 @@ static void abstractions_prove_only_what_holds(void **state)
     try_families(try_assume, false);
 }
 
+static void steps_that_commute_change_no_verdict(void **state)
+{
+    (void)state;
+    try_families(try_confluence, true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_sample_is_right),
         cmocka_unit_test(walks_are_right_and_come_to_an_end),
+        cmocka_unit_test(steps_that_commute_change_no_verdict),
         cmocka_unit_test(abstractions_prove_only_what_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ enum graph_strategy {
     GRAPH_STRATEGY_WALK,       /* decide on the states that short searches and random walks meet */
     GRAPH_STRATEGY_ASSUME,     /* prove on a few components, whatever the others do */
     GRAPH_STRATEGY_SYMMETRY,   /* keep one state for each orbit, and decide one of the properties that are renamings */
+    GRAPH_STRATEGY_CONFLUENCE, /* skip the states from which a hidden step commutes with all others */
     GRAPH_STRATEGY_ON_THE_FLY, /* search all states that partial-order reduction leaves, and store no transition */
     GRAPH_STRATEGY_BITSTATE,   /* seek a run with a few bits for each state */
     GRAPH_STRATEGY_COUNT,
