@@ -39,6 +39,7 @@ void graph_commuter_release(struct graph_commuter *commuter)
     graph_free(commuter->slots);
     graph_free(commuter->tallies);
     graph_free(commuter->strong.items);
+    graph_free(commuter->sightings.items);
     graph_free(commuter->queue.items);
 }
 
@@ -67,15 +68,10 @@ static enum graph_status make_possible(struct graph_commuter *commuter, uint32_t
     const struct graph_stepper *stepper = &commuter->sample->stepper;
     for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++) {
         struct graph_move move = graph_rule_move(stepper, rule, i);
-        struct graph_future *future = &commuter->futures[move.component];
-        if (commuter->slots[graph_slot(stepper, move)].possible == commuter->stamp)
-            continue;
-
-        commuter->slots[graph_slot(stepper, move)].possible = commuter->stamp;
-        future->scanned = 0;
-        if (!future->waits)
-            GRAPH_TRY(GRAPH_PUSH(commuter->sample->context, commuter->queue, move.component));
-        future->waits = true;
+        struct graph_slot_marks *marks = &commuter->slots[graph_slot(stepper, move)];
+        marks->possible = commuter->stamp;
+        for (; marks->waiting != GRAPH_NONE; marks->waiting = commuter->sightings.items[marks->waiting].earlier)
+            GRAPH_TRY(GRAPH_PUSH(commuter->sample->context, commuter->queue, marks->waiting));
     }
     return GRAPH_OK;
 }
@@ -83,6 +79,7 @@ static enum graph_status make_possible(struct graph_commuter *commuter, uint32_t
 static enum graph_status offer(struct graph_commuter *commuter, size_t slot)
 {
     commuter->slots[slot].offered = commuter->stamp;
+    commuter->slots[slot].waiting = GRAPH_NONE;
     for (uint32_t i = commuter->users.starts[slot]; i < commuter->users.starts[slot + 1]; i++) {
         uint32_t rule = commuter->users.rules[i];
         struct graph_rule_tally *tally = &commuter->tallies[rule];
@@ -94,35 +91,54 @@ static enum graph_status offer(struct graph_commuter *commuter, size_t slot)
     return GRAPH_OK;
 }
 
-static void reach(const struct graph_commuter *commuter, struct graph_future *future, uint32_t state)
+static enum graph_status reach(struct graph_commuter *commuter, uint32_t component, uint32_t state)
 {
-    if (future->stamps[state] != commuter->stamp)
-        future->states.items[future->states.count++] = state;
+    struct graph_future *future = &commuter->futures[component];
+    if (future->stamps[state] == commuter->stamp)
+        return GRAPH_OK;
+
     future->stamps[state] = commuter->stamp;
+    future->states.items[future->states.count++] = state;
+    GRAPH_TRY(GRAPH_PUSH(commuter->sample->context, commuter->queue, (uint32_t)commuter->sightings.count));
+    return GRAPH_PUSH(commuter->sample->context, commuter->sightings,
+                      (struct graph_sighting){component, state, GRAPH_NONE, GRAPH_NONE});
 }
 
-static enum graph_status scan(struct graph_commuter *commuter, uint32_t component, uint32_t state, bool *commutes)
+static enum graph_status follow(struct graph_commuter *commuter, struct graph_sighting sighting, bool *commutes)
+{
+    const struct graph_lts *lts = commuter->sample->stepper.fields[sighting.component].lts;
+    uint32_t own = commuter->futures[sighting.component].label;
+    uint32_t target = lts->targets[sighting.transition];
+    if (own != GRAPH_NONE)
+        *commutes = leads(lts, only_target(lts, sighting.state, own), graph_lts_label(lts, sighting.transition),
+                          GRAPH_NONE, only_target(lts, target, own));
+    return reach(commuter, sighting.component, target);
+}
+
+static enum graph_status scan(struct graph_commuter *commuter, struct graph_sighting sighting, bool *commutes)
 {
     const struct graph_stepper *stepper = &commuter->sample->stepper;
-    const struct graph_lts *lts = stepper->fields[component].lts;
-    struct graph_future *future = &commuter->futures[component];
-    bool takes_part = future->label != GRAPH_NONE;
-    uint32_t after = takes_part ? only_target(lts, state, future->label) : GRAPH_NONE;
-    *commutes = !takes_part || after != GRAPH_NONE;
+    const struct graph_lts *lts = stepper->fields[sighting.component].lts;
+    uint32_t own = commuter->futures[sighting.component].label;
+    uint32_t end = lts->offsets[sighting.state + 1];
+    *commutes = own == GRAPH_NONE || only_target(lts, sighting.state, own) != GRAPH_NONE;
+    commuter->sample->work += 1 + (end - lts->offsets[sighting.state]) / TRANSITIONS_PER_UNIT;
 
-    for (uint32_t i = lts->offsets[state]; *commutes && i < lts->offsets[state + 1]; i++) {
-        uint32_t label = graph_lts_label(lts, i);
-        size_t slot = graph_slot(stepper, (struct graph_move){component, label});
-        if (commuter->slots[slot].offered != commuter->stamp)
+    for (sighting.transition = lts->offsets[sighting.state]; *commutes && sighting.transition < end;
+         sighting.transition++) {
+        size_t slot =
+            graph_slot(stepper, (struct graph_move){sighting.component, graph_lts_label(lts, sighting.transition)});
+        struct graph_slot_marks *marks = &commuter->slots[slot];
+        if (marks->offered != commuter->stamp)
             GRAPH_TRY(offer(commuter, slot));
-        if (commuter->slots[slot].possible != commuter->stamp)
-            continue;
-
-        reach(commuter, future, lts->targets[i]);
-        if (takes_part)
-            *commutes = leads(lts, after, label, GRAPH_NONE, only_target(lts, lts->targets[i], future->label));
+        if (marks->possible == commuter->stamp) {
+            GRAPH_TRY(follow(commuter, sighting, commutes));
+        } else {
+            sighting.earlier = marks->waiting;
+            marks->waiting = (uint32_t)commuter->sightings.count;
+            GRAPH_TRY(GRAPH_PUSH(commuter->sample->context, commuter->sightings, sighting));
+        }
     }
-    commuter->sample->work += 1 + (lts->offsets[state + 1] - lts->offsets[state]) / TRANSITIONS_PER_UNIT;
     return GRAPH_OK;
 }
 
@@ -130,11 +146,8 @@ static enum graph_status look_ahead(struct graph_commuter *commuter, bool *commu
 {
     *commutes = true;
     for (size_t next = 0; *commutes && next < commuter->queue.count; next++) {
-        uint32_t component = commuter->queue.items[next];
-        struct graph_future *future = &commuter->futures[component];
-        while (*commutes && future->scanned < future->states.count)
-            GRAPH_TRY(scan(commuter, component, future->states.items[future->scanned++], commutes));
-        future->waits = false;
+        struct graph_sighting sighting = commuter->sightings.items[commuter->queue.items[next]];
+        GRAPH_TRY((sighting.transition == GRAPH_NONE ? scan : follow)(commuter, sighting, commutes));
     }
     return GRAPH_OK;
 }
@@ -180,14 +193,12 @@ enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t
     const struct graph_stepper *stepper = &commuter->sample->stepper;
     commuter->stamp++;
     commuter->rule = rule;
-    commuter->queue.count = 0;
+    commuter->queue.count = commuter->sightings.count = 0;
     for (uint32_t component = 0; component < stepper->network->components.count; component++) {
         struct graph_future *future = &commuter->futures[component];
-        future->states.count = future->scanned = 0;
-        future->waits = true;
+        future->states.count = 0;
         future->label = GRAPH_NONE;
-        reach(commuter, future, graph_stepper_local(stepper, state, component));
-        GRAPH_TRY(GRAPH_PUSH(commuter->sample->context, commuter->queue, component));
+        GRAPH_TRY(reach(commuter, component, graph_stepper_local(stepper, state, component)));
     }
     for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++)
         commuter->futures[graph_rule_move(stepper, rule, i).component].label = graph_rule_move(stepper, rule, i).label;

@@ -10,8 +10,6 @@
 struct graph_future {
     struct graph_numbers states;
     uint64_t *stamps; /* by state: it is among those */
-    size_t scanned;   /* of those, since another of its labels last became possible */
-    bool waits;       /* in the queue */
     uint32_t label;   /* its part in the step, or GRAPH_NONE */
 };
 
@@ -20,6 +18,15 @@ struct graph_slot_marks {
     uint64_t offered;
     uint64_t possible;
     uint64_t offered_after;
+    uint32_t waiting; /* while it is offered and not possible: the last transition with it, or GRAPH_NONE */
+};
+
+/* A transition of a component, from a state of its future. */
+struct graph_sighting {
+    uint32_t component;
+    uint32_t state;
+    uint32_t transition; /* GRAPH_NONE stands for the state's row */
+    uint32_t earlier;    /* the one that waits before it, or GRAPH_NONE */
 };
 
 struct graph_rule_tally {
@@ -34,7 +41,8 @@ struct graph_commuter {
     struct graph_slot_marks *slots;
     struct graph_rule_tally *tallies;
     struct graph_numbers strong; /* the rules with a strong result */
-    struct graph_numbers queue;  /* of components */
+    GRAPH_VECTOR(struct graph_sighting) sightings;
+    struct graph_numbers queue; /* of those */
     uint64_t stamp;
     uint32_t rule;
 };
@@ -44,7 +52,7 @@ GRAPH_MUST_CHECK enum graph_status graph_commuter_init(struct graph_commuter *co
 void graph_commuter_release(struct graph_commuter *commuter);
 
 /* For a rule, as the stepper numbers it, that the state enables. It may say no where the answer is yes. It takes up to
- * a few passes over all components, which count as the sample's work. */
+ * one pass over all components, which count as the sample's work. */
 GRAPH_MUST_CHECK enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t *state, uint32_t rule,
                                                   bool *commutes);
 

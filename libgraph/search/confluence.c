@@ -8,8 +8,7 @@
 #include "search/commute.h"
 #include "search/fragment.h"
 
-#define FAIR_TRIAL 1000 /* states, of which one in as many as this must be skipped, or it gives up: */
-#define LEAST_YIELD 8
+#define FAIR_TRIAL 500 /* states, past which it gives up unless most of them are skipped */
 
 struct record {
     uint32_t node; /* that stands for the state; GRAPH_NONE while that is sought */
@@ -28,6 +27,11 @@ struct search {
 static bool is_spent(const struct search *search)
 {
     return search->sample.work > search->sample.inquiry->budget;
+}
+
+static bool is_in_vain(const struct search *search)
+{
+    return search->records.count >= FAIR_TRIAL && 2 * search->nodes.count > search->records.count;
 }
 
 /* Leaves the steps of the state in the sample. `*index` is GRAPH_NONE if none commutes. */
@@ -134,11 +138,11 @@ static enum graph_status run(struct search *search, struct graph_finding *findin
     GRAPH_TRY(GRAPH_RESERVE(sample->context, rows->entries, 1));
     do {
         GRAPH_TRY(expand(search, (uint32_t)rows->ends.count));
-    } while (rows->ends.count < search->nodes.count && !is_spent(search));
+    } while (rows->ends.count < search->nodes.count && !is_spent(search) && !is_in_vain(search));
 
     size_t skipped = search->records.count - search->nodes.count;
     finding->states = search->records.count;
-    finding->futile = finding->states >= FAIR_TRIAL && skipped * LEAST_YIELD < finding->states;
+    finding->futile = is_in_vain(search) && !is_spent(search);
     finding->remark = graph_format(sample->context, "%zu%% of the states have a hidden step that commutes",
                                    100 * skipped / search->records.count);
     for (uint64_t *entry = rows->entries.items; entry < rows->entries.items + rows->entries.count; entry++)

@@ -173,7 +173,7 @@ static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
     {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
     {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
-    {GRAPH_STRATEGY_CONFLUENCE, search, graph_search_confluence, .share = WHOLE_SHARE},
+    {GRAPH_STRATEGY_CONFLUENCE, search, graph_search_confluence, .share = 8 * WHOLE_SHARE},
     {GRAPH_STRATEGY_LINEAR, compose_runs, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_ON_THE_FLY, search, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
