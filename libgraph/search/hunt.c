@@ -176,7 +176,7 @@ enum graph_status graph_hunt_expand(struct graph_hunt *hunt, const uint64_t *pos
         return GRAPH_OK;
 
     if (terrain->prunes && count > 1 && graph_phase_is(&terrain->observer, phase, TRAIT_STEADY)) {
-        graph_stubborn_prune(&terrain->stubborn, hunt->state, &hunt->steps);
+        terrain->work += graph_stubborn_prune(&terrain->stubborn, hunt->state, &hunt->steps);
         terrain->pruned += hunt->steps.count < count * hunt->size;
     }
     return add_moves(hunt, moves);

@@ -4,8 +4,8 @@
  * whatever a state offers, the phases that a quiet step leads to can together do just what the phase before it can.
  * That is tried for every set of guarded letters. A win needs no quiet step to follow it.
  *
- * Whether anything at all is offered is the one guard that a quiet step may change, by leading to a deadlock. So what
- * wins beside a quiet step, or would in the deadlock after it, must win in a deadlock too. */
+ * Whether anything at all is offered is the one guard that a quiet step may change, by leading to a deadlock. So a
+ * phase must win in a deadlock just if it wins beside a quiet step, or in the deadlock after that step. */
 #include "search/branching.h"
 
 #define MAX_NODES 200
@@ -46,6 +46,7 @@ static enum graph_status try_offer(struct examiner *examiner, uint32_t phase, ui
         return GRAPH_OK;
     }
 
+    bool keeps_deadlock = letters != 0 || minds_deadlock;
     examiner->kept.options.count = 0;
     for (size_t i = 0; i < examiner->before.options.count; i++) {
         struct graph_option option = examiner->before.options.items[i];
@@ -54,12 +55,14 @@ static enum graph_status try_offer(struct examiner *examiner, uint32_t phase, ui
 
         GRAPH_TRY(graph_observe(observer, option.phase, 0, NULL, &examiner->after));
         *sound &= !(minds_deadlock && examiner->after.wins);
+        keeps_deadlock |= examiner->after.wins;
         GRAPH_TRY(graph_observe(observer, option.phase, letters | QUIET, NULL, &examiner->after));
         *sound &= !examiner->after.wins;
         for (size_t j = 0; j < examiner->after.options.count; j++)
             GRAPH_TRY(graph_menu_add(observer->context, &examiner->kept, phase, examiner->after.options.items[j]));
     }
-    *sound &= covers(&examiner->before, &examiner->kept) && covers(&examiner->kept, &examiner->before);
+    *sound &=
+        keeps_deadlock && covers(&examiner->before, &examiner->kept) && covers(&examiner->kept, &examiner->before);
     return GRAPH_OK;
 }
 

@@ -1,51 +1,48 @@
-/* A stubborn set is here a set of components that the others cannot disturb. Each rule that a member offers to take is
- * either enabled and has only members, or is refused by a member. So no member moves before one of the steps that the
- * set has now is taken, and these commute with all that the others do. They are enough, if all of them are quiet.
+/* Stubborn sets of rules, where the internal steps of a component are one rule. With an enabled rule, a set has the
+ * rules in conflict with it in each of its components; with a disabled one, those in one component that refuses it. So
+ * the first step of a run that belongs to the set can be taken at once, and no other step disables one of the set.
  *
- * The cycle proviso is static. Take a cycle of quiet steps, and the first component that moves in it. That component
- * goes round a cycle of its own, so in some step it does not advance in a depth-first order of its states. Such a step
- * is treated as if it were not quiet, and so each cycle has a state where nothing is dropped.
+ * Two kinds of set keep the order of the steps that are not quiet, and every divergence:
+ * - one that has all the rules with such steps, and a quiet step too unless it has every step;
+ * - one whose steps are all quiet, and advance.
  *
- * Sets are words. Past 64 components, neighbours share a bit, and join a set together. */
+ * Advancing is the cycle proviso, and it is static. Take a cycle of quiet steps, and the first component that takes
+ * part in it. In some step that component does not advance in a depth-first order of its states. So each cycle has a
+ * state whose set is of the first kind, and no step is put off for ever. */
 #include "search/stubborn.h"
 
-#define GROUPS 64
-#define ONE ((uint64_t)1)
+#include "search/conflicts.h"
+
+#define LEAST_ALLOWANCE 1024 /* the rules that may join the sets of one state */
+#define ALLOWANCE_FOR_A_STEP 16
+#define EFFORT_FOR_WORK 4
+#define SLOTS (GRAPH_CONFLICT_LOUD - 1)
 
 struct graph_stubborn_part {
-    uint32_t *starts;    /* by label: where its rules start in `uses` */
-    uint32_t *uses;      /* the rules with partners, by label */
-    uint64_t *signature; /* by state: equal only where the same labels of guarded rules are offered; NULL if all are */
-    uint32_t *finish;    /* by state: when the depth-first search left it; NULL without the proviso */
-    uint8_t *roles;      /* by label */
-};
+    struct graph_conflicts conflicts;
+    uint32_t *starts; /* by label: where its rules start in `uses` */
+    uint32_t *uses;
 
-enum role {
-    ROLE_GUARDED = 1, /* it is in a rule with a guarded letter */
-    ROLE_FIRST = 2,   /* its component is the first in a rule with the internal letter */
+    uint64_t set_stamp;
+    uint64_t taken; /* the slots whose rules are in that set */
+    uint64_t state_stamp;
+    uint64_t firing; /* the slots with an enabled rule in that state */
 };
 
 struct graph_stubborn_rule {
-    uint64_t groups;
+    const struct graph_move *moves;
+    uint32_t count;
     uint32_t first; /* its first component */
+    struct graph_move internal;
     bool visible;
+
+    uint64_t set_stamp;   /* of the last set that it joined */
+    uint64_t state_stamp; /* of the last state that enabled it; the rest is about that state */
+    uint32_t steps;
+    bool quiet;
+    bool barred; /* no set of the second kind has it */
+    bool chosen;
 };
-
-static uint64_t group_of(const struct graph_stubborn *stubborn, uint32_t component)
-{
-    return ONE << (stubborn->group_size == 1 ? component : component / stubborn->group_size);
-}
-
-static bool offers(const struct graph_field *field, uint32_t state, uint32_t label)
-{
-    const struct graph_lts *lts = field->lts;
-    size_t slot = (size_t)state * lts->label_count + label;
-    if (field->starts)
-        return field->starts[slot] < field->starts[slot + 1];
-
-    uint32_t first = graph_lts_first_step(lts, state, label);
-    return first < lts->offsets[state + 1] && graph_lts_label(lts, first) == label;
-}
 
 static size_t rule_count(const struct graph_stepper *stepper)
 {
@@ -54,100 +51,46 @@ static size_t rule_count(const struct graph_stepper *stepper)
 
 static void describe_rule(struct graph_stubborn *stubborn, const struct graph_stubborn_options *options, size_t index)
 {
-    const struct graph_rule *rule = &stubborn->stepper->led[index];
-    const struct graph_move *moves = rule->count ? stubborn->stepper->moves + rule->first : NULL;
-    uint32_t letter = options->letters ? options->letters[rule->result] : GRAPH_TAU;
-    struct graph_move first = moves ? moves[0] : (struct graph_move){rule->first, GRAPH_TAU};
-    uint64_t groups = group_of(stubborn, first.component);
+    const struct graph_rule *led = &stubborn->stepper->led[index];
+    struct graph_stubborn_rule *rule = &stubborn->rules[index];
+    uint32_t letter = options->letters ? options->letters[led->result] : GRAPH_TAU;
+    rule->internal = (struct graph_move){led->first, GRAPH_TAU};
+    rule->moves = led->count ? stubborn->stepper->moves + led->first : &rule->internal;
+    rule->count = led->count ? led->count : 1;
+    rule->visible = letter != GRAPH_TAU;
 
-    for (uint32_t i = 0; i < rule->count; i++) {
-        struct graph_stubborn_part *part = &stubborn->parts[moves[i].component];
-        groups |= group_of(stubborn, moves[i].component);
-        first = moves[i].component < first.component ? moves[i] : first;
-        part->starts[moves[i].label] += rule->count > 1;
-        if (options->guarded >> letter & 1)
-            part->roles[moves[i].label] |= ROLE_GUARDED;
+    struct graph_move first = rule->moves[0];
+    for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
+        struct graph_stubborn_part *part = &stubborn->parts[move->component];
+        first = move->component < first.component ? *move : first;
+        part->starts[move->label]++;
+        part->conflicts.roles[move->label] |= options->guarded >> letter & 1 ? ROLE_USED | ROLE_GUARDED : ROLE_USED;
     }
-    if (letter == GRAPH_TAU)
-        stubborn->parts[first.component].roles[first.label] |= ROLE_FIRST;
-    stubborn->rules[index] = (struct graph_stubborn_rule){groups, first.component, letter != GRAPH_TAU};
+    rule->first = first.component;
+    stubborn->parts[first.component].conflicts.roles[first.label] |= rule->visible ? 0 : ROLE_FIRST;
 }
 
-static enum graph_status index_uses(struct graph_context *context, struct graph_stubborn *stubborn)
+static enum graph_status index_rules(struct graph_context *context, struct graph_stubborn *stubborn)
 {
-    const struct graph_stepper *stepper = stubborn->stepper;
-    for (size_t component = 0; component < stepper->network->components.count; component++) {
+    for (size_t component = 0; component < stubborn->stepper->network->components.count; component++) {
         struct graph_stubborn_part *part = &stubborn->parts[component];
-        uint32_t labels = stepper->fields[component].lts->label_count;
+        uint32_t labels = part->conflicts.lts->label_count;
         for (uint32_t label = 0; label < labels; label++)
             part->starts[label + 1] += part->starts[label];
         GRAPH_TRY(GRAPH_NEW(context, part->uses, part->starts[labels]));
     }
 
-    for (uint32_t index = 0; index < rule_count(stepper); index++) {
-        const struct graph_rule *rule = &stepper->led[index];
-        for (uint32_t i = 0; rule->count > 1 && i < rule->count; i++) {
-            struct graph_move move = stepper->moves[rule->first + i];
-            struct graph_stubborn_part *part = &stubborn->parts[move.component];
-            part->uses[--part->starts[move.label]] = index;
+    for (uint32_t index = 0; index < rule_count(stubborn->stepper); index++) {
+        const struct graph_stubborn_rule *rule = &stubborn->rules[index];
+        bool loud = rule->visible;
+        for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
+            struct graph_stubborn_part *part = &stubborn->parts[move->component];
+            part->uses[--part->starts[move->label]] = index;
+            loud |= (part->conflicts.roles[move->label] & ROLE_LOUD) != 0;
         }
+        if (loud)
+            GRAPH_TRY(GRAPH_PUSH(context, stubborn->loud, index));
     }
-    return GRAPH_OK;
-}
-
-/* A signature has a bit for each guarded label. If they are too many, no two states have the same. */
-static enum graph_status sign_states(struct graph_context *context, const struct graph_field *field,
-                                     struct graph_stubborn_part *part)
-{
-    const struct graph_lts *lts = field->lts;
-    uint32_t count = 0;
-    for (uint32_t label = 0; label < lts->label_count; label++) {
-        if (!(part->roles[label] & ROLE_GUARDED) || count > GROUPS)
-            continue;
-        if (count++ == 0)
-            GRAPH_TRY(GRAPH_NEW(context, part->signature, lts->state_count));
-        for (uint32_t state = 0; state < lts->state_count; state++)
-            part->signature[state] = count > GROUPS ? state : 2 * part->signature[state] + offers(field, state, label);
-    }
-    return GRAPH_OK;
-}
-
-static bool keeps_signature(const struct graph_stubborn_part *part, uint32_t source, uint32_t target)
-{
-    return !part->signature || part->signature[source] == part->signature[target];
-}
-
-/* `next` is by state: one more than the transitions that were tried, or 0 if it was not entered. */
-static void finish_states(const struct graph_lts *lts, struct graph_stubborn_part *part, uint32_t *next, uint32_t *path)
-{
-    for (uint32_t i = 0, clock = 0; i < lts->state_count; i++) {
-        path[0] = (lts->initial + i) % lts->state_count;
-        for (size_t depth = next[path[0]] ? 0 : ++next[path[0]]; depth > 0;) {
-            uint32_t state = path[depth - 1];
-            uint32_t transition = lts->offsets[state] + next[state]++ - 1;
-            if (transition == lts->offsets[state + 1]) {
-                part->finish[path[--depth]] = clock++;
-                continue;
-            }
-
-            uint32_t target = lts->targets[transition];
-            if (!next[target] && part->roles[graph_lts_label(lts, transition)] & ROLE_FIRST &&
-                keeps_signature(part, state, target)) {
-                next[target] = 1;
-                path[depth++] = target;
-            }
-        }
-    }
-}
-
-static enum graph_status order_states(struct graph_context *context, const struct graph_lts *lts,
-                                      struct graph_stubborn_part *part)
-{
-    uint32_t *scratch = NULL;
-    GRAPH_TRY(GRAPH_NEW(context, part->finish, lts->state_count));
-    GRAPH_TRY(GRAPH_NEW(context, scratch, 2 * (size_t)lts->state_count));
-    finish_states(lts, part, scratch, scratch + lts->state_count);
-    graph_free(scratch);
     return GRAPH_OK;
 }
 
@@ -155,37 +98,54 @@ enum graph_status graph_stubborn_init(struct graph_context *context, const struc
                                       const struct graph_stubborn_options *options, struct graph_stubborn *stubborn)
 {
     size_t count = stepper->network->components.count;
-    *stubborn = (struct graph_stubborn){.stepper = stepper, .group_size = (uint32_t)((count + GROUPS - 1) / GROUPS)};
+    *stubborn = (struct graph_stubborn){.stepper = stepper};
     GRAPH_TRY(GRAPH_NEW(context, stubborn->parts, count));
     GRAPH_TRY(GRAPH_NEW(context, stubborn->rules, rule_count(stepper)));
+    GRAPH_TRY(GRAPH_NEW(context, stubborn->members, rule_count(stepper)));
     for (size_t i = 0; i < count; i++) {
-        GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].starts, (size_t)stepper->fields[i].lts->label_count + 1));
-        GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].roles, stepper->fields[i].lts->label_count));
+        const struct graph_lts *lts = stubborn->parts[i].conflicts.lts = stepper->fields[i].lts;
+        GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].starts, (size_t)lts->label_count + 1));
+        GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].conflicts.roles, lts->label_count));
     }
 
     for (size_t index = 0; index < rule_count(stepper); index++)
         describe_rule(stubborn, options, index);
-    GRAPH_TRY(index_uses(context, stubborn));
-    for (size_t i = 0; i < count; i++) {
-        GRAPH_TRY(sign_states(context, &stepper->fields[i], &stubborn->parts[i]));
-        if (options->proviso)
-            GRAPH_TRY(order_states(context, stepper->fields[i].lts, &stubborn->parts[i]));
-    }
-    return GRAPH_OK;
+    for (size_t i = 0; i < count; i++)
+        GRAPH_TRY(graph_conflicts_prepare(context, &stubborn->parts[i].conflicts, options->proviso));
+    return index_rules(context, stubborn);
 }
 
 void graph_stubborn_release(struct graph_stubborn *stubborn)
 {
     for (size_t i = 0; stubborn->parts && i < stubborn->stepper->network->components.count; i++) {
+        graph_conflicts_release(&stubborn->parts[i].conflicts);
         graph_free(stubborn->parts[i].starts);
         graph_free(stubborn->parts[i].uses);
-        graph_free(stubborn->parts[i].signature);
-        graph_free(stubborn->parts[i].finish);
-        graph_free(stubborn->parts[i].roles);
     }
     graph_free(stubborn->parts);
     graph_free(stubborn->rules);
+    graph_free(stubborn->members);
+    graph_free(stubborn->loud.items);
 }
+
+/* The search for the smallest set of one state. */
+struct choice {
+    struct graph_stubborn *stubborn;
+    const uint64_t *state;
+    const struct graph_words *steps;
+    uint64_t state_stamp;
+    int64_t allowance;
+    size_t fewest; /* the steps of the best set so far */
+
+    /* The set that is being closed. */
+    uint64_t set_stamp;
+    bool ample; /* it is of the second kind */
+    bool failed;
+    bool has_quiet;
+    size_t members;
+    size_t closed;
+    size_t size; /* its steps */
+};
 
 static uint32_t local_state(const struct graph_stubborn *stubborn, const uint64_t *state, uint32_t component)
 {
@@ -193,115 +153,207 @@ static uint32_t local_state(const struct graph_stubborn *stubborn, const uint64_
     return (uint32_t)(state[field->word] >> field->shift & field->mask);
 }
 
-static bool is_harmless(const struct graph_stubborn *stubborn, const uint64_t *state, const uint64_t *step)
+static uint64_t slot_of(const struct graph_stubborn_part *part, uint32_t label)
 {
-    const struct graph_rule *rule = &stubborn->stepper->led[graph_pair_high(step[0])];
-    const struct graph_stubborn_rule *facts = &stubborn->rules[graph_pair_high(step[0])];
-    if (facts->visible)
-        return false;
-
-    for (uint32_t i = 0; i == 0 || i < rule->count; i++) {
-        uint32_t component = rule->count ? stubborn->stepper->moves[rule->first + i].component : rule->first;
-        const struct graph_stubborn_part *part = &stubborn->parts[component];
-        uint32_t source = local_state(stubborn, state, component);
-        uint32_t target = local_state(stubborn, step + 1, component);
-        if (!keeps_signature(part, source, target) ||
-            (component == facts->first && part->finish && part->finish[target] >= part->finish[source]))
-            return false;
-    }
-    return true;
+    return part->conflicts.known ? (uint64_t)1 << part->conflicts.slots[label] : 1;
 }
 
-struct choice {
-    const struct graph_stubborn *stubborn;
-    const uint64_t *state;
-    uint64_t barred; /* no set with one of these will do */
-    uint64_t active; /* they have a step */
-};
-
-/* What must join `set` for a rule that a member offers: all if it is enabled, and otherwise one that refuses it. */
-static uint64_t needed_for(const struct choice *choice, uint32_t index, uint64_t set)
+static void note_step(struct choice *choice, const uint64_t *step)
 {
-    const struct graph_stubborn *stubborn = choice->stubborn;
-    const struct graph_rule *rule = &stubborn->stepper->led[index];
-    uint64_t refusing = 0;
-    for (uint32_t i = 0; i < rule->count; i++) {
-        struct graph_move move = stubborn->stepper->moves[rule->first + i];
-        uint32_t local = local_state(stubborn, choice->state, move.component);
-        if (!offers(&stubborn->stepper->fields[move.component], local, move.label))
-            refusing |= group_of(stubborn, move.component);
-    }
-
-    if (!refusing)
-        return stubborn->rules[index].groups;
-    if (refusing & set)
-        return 0;
-    refusing = refusing & ~choice->barred ? refusing & ~choice->barred : refusing;
-    return refusing & -refusing;
-}
-
-static uint64_t widen(const struct choice *choice, uint32_t component, uint64_t set)
-{
-    const struct graph_stubborn *stubborn = choice->stubborn;
-    const struct graph_stubborn_part *part = &stubborn->parts[component];
-    const struct graph_lts *lts = stubborn->stepper->fields[component].lts;
-    uint32_t local = local_state(stubborn, choice->state, component);
-    uint32_t last = GRAPH_TAU;
-    for (uint32_t i = lts->offsets[local]; i < lts->offsets[local + 1] && !(set & choice->barred); i++) {
-        uint32_t label = graph_lts_label(lts, i);
-        for (uint32_t use = part->starts[label]; label != last && use < part->starts[label + 1]; use++)
-            if (stubborn->rules[part->uses[use]].groups & ~set)
-                set |= needed_for(choice, part->uses[use], set);
-        last = label;
-    }
-    return set;
-}
-
-/* The stubborn set that grows from one group, or 0 if it will not do. */
-static uint64_t close_set(const struct choice *choice, uint64_t set)
-{
-    size_t size = choice->stubborn->group_size;
-    size_t count = choice->stubborn->stepper->network->components.count;
-    for (uint64_t done = 0; set != done && !(set & choice->barred);) {
-        size_t group = (size_t)__builtin_ctzll(set & ~done);
-        done |= ONE << group;
-        for (size_t component = group * size; component < (group + 1) * size && component < count; component++)
-            set = widen(choice, (uint32_t)component, set);
-    }
-    return set & choice->barred ? 0 : set;
-}
-
-void graph_stubborn_prune(const struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps)
-{
-    size_t stride = stubborn->stepper->words + 1;
-    struct choice choice = {.stubborn = stubborn, .state = state};
-    for (const uint64_t *step = steps->items; step < steps->items + steps->count; step += stride) {
-        uint64_t groups = stubborn->rules[graph_pair_high(step[0])].groups;
-        choice.active |= groups;
-        if (groups & ~choice.barred && (groups & choice.barred || !is_harmless(stubborn, state, step)))
-            choice.barred |= groups;
-    }
-
-    uint64_t best = 0;
-    size_t fewest = steps->count;
-    for (uint64_t seeds = choice.active & ~choice.barred; seeds && fewest > stride; seeds &= seeds - 1) {
-        uint64_t set = close_set(&choice, seeds & -seeds);
-        size_t count = 0;
-        for (size_t i = 0; set && i < steps->count; i += stride)
-            count += stubborn->rules[graph_pair_high(steps->items[i])].groups & set ? stride : 0;
-        if (!set) {
-            choice.barred |= seeds & -seeds;
-        } else if (count < fewest) {
-            best = set;
-            fewest = count;
+    struct graph_stubborn *stubborn = choice->stubborn;
+    struct graph_stubborn_rule *rule = &stubborn->rules[graph_pair_high(step[0])];
+    if (rule->state_stamp != choice->state_stamp) {
+        rule->state_stamp = choice->state_stamp;
+        rule->steps = 0;
+        rule->quiet = !rule->visible;
+        rule->barred = false;
+        for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
+            struct graph_stubborn_part *part = &stubborn->parts[move->component];
+            uint32_t local = local_state(stubborn, choice->state, move->component);
+            part->firing = (part->state_stamp == choice->state_stamp ? part->firing : 0) | slot_of(part, move->label);
+            part->state_stamp = choice->state_stamp;
+            if (rule->quiet && part->conflicts.roles[move->label] & ROLE_LOUD)
+                rule->quiet = !(graph_conflict(&part->conflicts, local, move->label) & GRAPH_CONFLICT_LOUD);
         }
     }
-    if (!best)
+
+    const uint32_t *finish = stubborn->parts[rule->first].conflicts.finish;
+    rule->steps++;
+    rule->barred |= !rule->quiet || (finish && finish[local_state(stubborn, step + 1, rule->first)] >=
+                                                   finish[local_state(stubborn, choice->state, rule->first)]);
+}
+
+static inline void add_rule(struct choice *choice, uint32_t index)
+{
+    struct graph_stubborn_rule *rule = &choice->stubborn->rules[index];
+    choice->failed |= --choice->allowance < 0;
+    if (rule->set_stamp == choice->set_stamp)
         return;
 
-    steps->count = 0;
-    for (const uint64_t *step = steps->items; steps->count < fewest; step += stride)
-        if (stubborn->rules[graph_pair_high(step[0])].groups & best)
-            for (size_t i = 0; i < stride; i++)
-                steps->items[steps->count++] = step[i];
+    rule->set_stamp = choice->set_stamp;
+    choice->stubborn->members[choice->members++] = index;
+    if (rule->state_stamp == choice->state_stamp) {
+        choice->size += rule->steps;
+        choice->has_quiet |= rule->quiet;
+        choice->failed |= choice->size >= choice->fewest || (choice->ample && rule->barred);
+    }
+}
+
+static void add_label(struct choice *choice, const struct graph_stubborn_part *part, uint32_t label)
+{
+    for (uint32_t use = part->starts[label]; use < part->starts[label + 1] && !choice->failed; use++)
+        add_rule(choice, part->uses[use]);
+}
+
+/* The slots in conflict with a move that are not yet in the set. */
+static inline uint64_t lacking(const struct choice *choice, struct graph_move move, uint32_t local)
+{
+    struct graph_stubborn_part *part = &choice->stubborn->parts[move.component];
+    uint64_t taken = part->set_stamp == choice->set_stamp ? part->taken : 0;
+    return graph_conflict(&part->conflicts, local, move.label) & SLOTS & ~taken;
+}
+
+static void add_slots(struct choice *choice, uint32_t component, uint64_t slots)
+{
+    struct graph_stubborn_part *part = &choice->stubborn->parts[component];
+    part->taken = (part->set_stamp == choice->set_stamp ? part->taken : 0) | slots;
+    part->set_stamp = choice->set_stamp;
+    if (part->conflicts.known || !slots) {
+        for (; slots; slots &= slots - 1)
+            add_label(choice, part, part->conflicts.labels[__builtin_ctzll(slots)]);
+        return;
+    }
+
+    const struct graph_lts *lts = part->conflicts.lts;
+    uint32_t local = local_state(choice->stubborn, choice->state, component);
+    for (uint32_t i = lts->offsets[local]; i < lts->offsets[local + 1] && !choice->failed; i++)
+        if (i == lts->offsets[local] || graph_lts_label(lts, i) != graph_lts_label(lts, i - 1))
+            add_label(choice, part, graph_lts_label(lts, i));
+}
+
+static bool refuses(const struct graph_field *field, uint32_t state, uint32_t label)
+{
+    size_t slot = (size_t)state * field->lts->label_count + label;
+    return field->starts ? field->starts[slot] == field->starts[slot + 1]
+                         : !graph_state_offers(field->lts, state, label);
+}
+
+/* The number of slots, up to two. */
+static unsigned few(uint64_t slots)
+{
+    return slots & (slots - 1) ? 2 : slots != 0;
+}
+
+/* Of the components that refuse a rule, the one is blamed that brings nothing in, or else no step. */
+static void keep_disabled(struct choice *choice, const struct graph_stubborn_rule *rule)
+{
+    const struct graph_stubborn *stubborn = choice->stubborn;
+    uint32_t blamed = 0;
+    uint64_t best = 0;
+    unsigned least = UINT32_MAX;
+    for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count && least > 0; move++) {
+        const struct graph_stubborn_part *part = &stubborn->parts[move->component];
+        uint32_t local = local_state(stubborn, choice->state, move->component);
+        if (!refuses(&stubborn->stepper->fields[move->component], local, move->label))
+            continue;
+
+        uint64_t slots = lacking(choice, *move, local);
+        uint64_t firing = part->state_stamp == choice->state_stamp ? slots & part->firing : 0;
+        unsigned cost = few(slots) + 2 * few(firing);
+        if (cost < least) {
+            least = cost;
+            best = slots;
+            blamed = move->component;
+        }
+    }
+    add_slots(choice, blamed, best);
+}
+
+static void close_set(struct choice *choice)
+{
+    const struct graph_stubborn *stubborn = choice->stubborn;
+    while (choice->closed < choice->members && !choice->failed) {
+        const struct graph_stubborn_rule *rule = &stubborn->rules[stubborn->members[choice->closed++]];
+        if (rule->state_stamp != choice->state_stamp) {
+            keep_disabled(choice, rule);
+            continue;
+        }
+        for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++)
+            add_slots(choice, move->component,
+                      lacking(choice, *move, local_state(stubborn, choice->state, move->component)));
+    }
+}
+
+static void begin_set(struct choice *choice, bool ample)
+{
+    choice->set_stamp = ++choice->stubborn->clock;
+    choice->ample = ample;
+    choice->failed = choice->has_quiet = false;
+    choice->members = choice->closed = choice->size = 0;
+}
+
+static struct graph_stubborn_rule *rule_at(const struct choice *choice, size_t word)
+{
+    return &choice->stubborn->rules[graph_pair_high(choice->steps->items[word])];
+}
+
+static void choose_set(struct choice *choice)
+{
+    choice->fewest = choice->size;
+    for (size_t i = 0; i < choice->steps->count; i += choice->stubborn->stepper->words + 1)
+        rule_at(choice, i)->chosen = rule_at(choice, i)->set_stamp == choice->set_stamp;
+}
+
+/* A rule whose set fails, or is no better, is not expected to do better in that of another. */
+static void try_ample_sets(struct choice *choice)
+{
+    size_t stride = choice->stubborn->stepper->words + 1;
+    for (size_t i = 0; i < choice->steps->count && choice->fewest > 1; i += stride) {
+        if (rule_at(choice, i)->barred)
+            continue;
+        begin_set(choice, true);
+        add_rule(choice, graph_pair_high(choice->steps->items[i]));
+        close_set(choice);
+        if (!choice->failed)
+            choose_set(choice);
+        rule_at(choice, i)->barred = true;
+    }
+}
+
+static void try_loud_set(struct choice *choice)
+{
+    const struct graph_stubborn *stubborn = choice->stubborn;
+    begin_set(choice, false);
+    for (size_t i = 0; i < stubborn->loud.count && !choice->failed; i++)
+        add_rule(choice, stubborn->loud.items[i]);
+    close_set(choice);
+
+    for (size_t i = 0; i < choice->steps->count && !choice->has_quiet; i += stubborn->stepper->words + 1)
+        if (rule_at(choice, i)->set_stamp != choice->set_stamp)
+            add_rule(choice, graph_pair_high(choice->steps->items[i]));
+    close_set(choice);
+    if (!choice->failed)
+        choose_set(choice);
+}
+
+uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps)
+{
+    size_t stride = stubborn->stepper->words + 1;
+    size_t count = steps->count / stride;
+    int64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_FOR_A_STEP * (int64_t)count;
+    struct choice choice = {stubborn, state, steps, ++stubborn->clock, allowance, .fewest = count};
+    for (size_t i = 0; i < steps->count; i += stride)
+        note_step(&choice, steps->items + i);
+
+    try_ample_sets(&choice);
+    if (choice.fewest > 1)
+        try_loud_set(&choice);
+    if (choice.fewest < count) {
+        steps->count = 0;
+        for (const uint64_t *step = steps->items; steps->count < choice.fewest * stride; step += stride)
+            if (stubborn->rules[graph_pair_high(step[0])].chosen)
+                for (size_t i = 0; i < stride; i++)
+                    steps->items[steps->count++] = step[i];
+    }
+    return (uint64_t)(allowance - choice.allowance) / EFFORT_FOR_WORK;
 }

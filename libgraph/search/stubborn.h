@@ -8,7 +8,7 @@
 #include "network/successors.h"
 
 struct graph_stubborn_options {
-    const uint32_t *letters; /* by label of the network; NULL makes every step quiet */
+    const uint32_t *letters; /* by label of the network; NULL gives every step the internal letter */
     uint64_t guarded;        /* a set of letters */
     bool proviso;            /* without it, only the runs into deadlocks are kept */
 };
@@ -17,7 +17,9 @@ struct graph_stubborn {
     const struct graph_stepper *stepper;
     struct graph_stubborn_part *parts; /* by component */
     struct graph_stubborn_rule *rules; /* as the stepper's `led` */
-    uint32_t group_size;
+    struct graph_numbers loud;         /* the rules that have a step that is not quiet */
+    uint32_t *members;                 /* the rules of the set that is being closed */
+    uint64_t clock;                    /* for stamps */
 };
 
 /* Takes time linear in the network. On failure it still needs its release. */
@@ -27,7 +29,7 @@ GRAPH_MUST_CHECK enum graph_status graph_stubborn_init(struct graph_context *con
                                                        struct graph_stubborn *stubborn);
 void graph_stubborn_release(struct graph_stubborn *stubborn);
 
-/* Drops some of `steps`, which are all those of `state`, and keeps the order of the others. */
-void graph_stubborn_prune(const struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps);
+/* Drops some of `steps`, which are all those of `state`, and keeps the order of the others. Gives the work it took. */
+uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps);
 
 #endif

@@ -303,7 +303,8 @@ static struct graph_finding search(struct trial *trial, struct graph_search_tuni
     if (finding.has_run)
         judge_run(trial, &finding);
 
-    struct graph_finding summary = {finding.verdict, finding.states, finding.futile, .has_run = finding.has_run};
+    struct graph_finding summary = {
+        .verdict = finding.verdict, .states = finding.states, .futile = finding.futile, .has_run = finding.has_run};
     graph_finding_release(&finding);
     return summary;
 }
