@@ -34,48 +34,10 @@ static enum graph_status sign_states(struct graph_context *context, struct graph
     return GRAPH_OK;
 }
 
-/* `next` is by state: one more than the transitions that were tried, or 0 if it was not entered. */
-static void finish_states(struct graph_conflicts *conflicts, uint32_t *next, uint32_t *path)
-{
-    const struct graph_lts *lts = conflicts->lts;
-    for (uint32_t i = 0, clock = 0; i < lts->state_count; i++) {
-        path[0] = (lts->initial + i) % lts->state_count;
-        for (size_t depth = next[path[0]] ? 0 : ++next[path[0]]; depth > 0;) {
-            uint32_t state = path[depth - 1];
-            uint32_t transition = lts->offsets[state] + next[state]++ - 1;
-            if (transition == lts->offsets[state + 1]) {
-                conflicts->finish[path[--depth]] = clock++;
-                continue;
-            }
-
-            uint32_t target = lts->targets[transition];
-            if (!next[target] && conflicts->roles[graph_lts_label(lts, transition)] & ROLE_FIRST &&
-                keeps_signature(conflicts, state, target)) {
-                next[target] = 1;
-                path[depth++] = target;
-            }
-        }
-    }
-}
-
-static enum graph_status order_states(struct graph_context *context, struct graph_conflicts *conflicts)
-{
-    size_t count = conflicts->lts->state_count;
-    uint32_t *scratch = NULL;
-    GRAPH_TRY(GRAPH_NEW(context, conflicts->finish, count));
-    GRAPH_TRY(GRAPH_NEW(context, scratch, 2 * count));
-    finish_states(conflicts, scratch, scratch + count);
-    graph_free(scratch);
-    return GRAPH_OK;
-}
-
-enum graph_status graph_conflicts_prepare(struct graph_context *context, struct graph_conflicts *conflicts,
-                                          bool ordered)
+enum graph_status graph_conflicts_prepare(struct graph_context *context, struct graph_conflicts *conflicts)
 {
     const struct graph_lts *lts = conflicts->lts;
     GRAPH_TRY(sign_states(context, conflicts));
-    if (ordered)
-        GRAPH_TRY(order_states(context, conflicts));
     if (lts->transition_count > MOST_TRANSITIONS || lts->state_count > MOST_STATES)
         return GRAPH_OK;
 
@@ -96,7 +58,6 @@ void graph_conflicts_release(struct graph_conflicts *conflicts)
 {
     graph_free(conflicts->roles);
     graph_free(conflicts->signature);
-    graph_free(conflicts->finish);
     graph_free(conflicts->known);
     graph_free(conflicts->slots);
     graph_free(conflicts->scratch);

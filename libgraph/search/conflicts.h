@@ -13,15 +13,13 @@
 enum graph_role {
     ROLE_USED = 1,    /* it is in a rule, or internal */
     ROLE_GUARDED = 2, /* it is in a rule with a guarded letter */
-    ROLE_FIRST = 4,   /* its component is the first in a rule with the internal letter */
-    ROLE_LOUD = 8,    /* in some state it changes which guarded labels are offered */
+    ROLE_LOUD = 4,    /* in some state it changes which guarded labels are offered */
 };
 
 struct graph_conflicts {
     const struct graph_lts *lts; /* sorted */
-    uint8_t *roles;              /* by label; the caller sets the first three */
+    uint8_t *roles;              /* by label; the caller sets the first two */
     uint64_t *signature; /* by state: equal only where the same guarded labels are offered; NULL if none is guarded */
-    uint32_t *finish;    /* by state: when a depth-first search left it; NULL unless it was asked for */
 
     /* A component that is too large to analyse has no `known`. Its slot 0 is all labels that a state offers. */
     uint64_t *known; /* by state and slot */
@@ -34,7 +32,7 @@ struct graph_conflicts {
 
 /* The caller sets `lts` and `roles`, and releases it after a failure too. */
 GRAPH_MUST_CHECK enum graph_status graph_conflicts_prepare(struct graph_context *context,
-                                                           struct graph_conflicts *conflicts, bool ordered);
+                                                           struct graph_conflicts *conflicts);
 void graph_conflicts_release(struct graph_conflicts *conflicts);
 
 /* The slow path of graph_conflict. */

@@ -176,7 +176,8 @@ enum graph_status graph_hunt_expand(struct graph_hunt *hunt, const uint64_t *pos
         return GRAPH_OK;
 
     if (terrain->prunes && count > 1 && graph_phase_is(&terrain->observer, phase, TRAIT_STEADY)) {
-        terrain->work += graph_stubborn_prune(&terrain->stubborn, hunt->state, &hunt->steps);
+        enum graph_proviso proviso = hunt->dive ? hunt->dive->proviso : terrain->proviso;
+        GRAPH_TRY(graph_prune(terrain->context, &terrain->pruning, proviso, hunt->state, &hunt->steps, &terrain->work));
         terrain->pruned += hunt->steps.count < count * hunt->size;
     }
     return add_moves(hunt, moves);

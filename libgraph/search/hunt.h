@@ -8,14 +8,15 @@
 #include "graph/evidence.h"
 #include "search/colours.h"
 #include "search/observer.h"
-#include "search/stubborn.h"
+#include "search/pruning.h"
 
 /* What all the searches for one property share. */
 struct graph_terrain {
     struct graph_context *context;
     struct graph_stepper stepper;
     struct graph_observer observer;
-    struct graph_stubborn stubborn;
+    struct graph_pruning pruning;
+    enum graph_proviso proviso; /* of all but dives; it loses no run that is sought */
     bool prunes;
     bool frozen;   /* no new question is answered, so that a position keeps its moves */
     size_t window; /* the words of waiting moves, or of a queue's past, that are kept to save work */
@@ -36,6 +37,7 @@ struct graph_dive {
     size_t head_mask;
     struct graph_numbers links; /* by place: the one before with the same head, plus one */
 
+    enum graph_proviso proviso;
     uint32_t pivot; /* the steps of this rule, or of the next, are tried first */
     bool shuffles;  /* each state has a pivot of its own */
 };
@@ -117,18 +119,6 @@ static inline uint32_t graph_phase_of(const uint64_t *position)
 static inline bool graph_same_position(const uint64_t *one, const uint64_t *other, size_t size)
 {
     return graph_phase_of(one) == graph_phase_of(other) && memcmp(one + 1, other + 1, (size - 1) * sizeof *one) == 0;
-}
-
-/* Appends words that are not in the vector. */
-GRAPH_MUST_CHECK static inline enum graph_status
-graph_words_append(struct graph_context *context, struct graph_words *vector, const uint64_t *words, size_t count)
-{
-    GRAPH_TRY(GRAPH_RESERVE(context, *vector, vector->count + count));
-    uint64_t *end = vector->items + vector->count;
-    for (size_t i = 0; i < count; i++)
-        end[i] = words[i];
-    vector->count += count;
-    return GRAPH_OK;
 }
 
 /* Puts before `path` the way to entry `last` of `queue`, whose numbers name their parents. Entry 0 is the start. */

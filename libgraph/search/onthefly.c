@@ -31,16 +31,17 @@ static enum graph_status prepare_pruning(struct search *search)
     const struct graph_search_tuning *tuning = search->tuning;
     for (uint32_t phase = 0; phase < observer->traits.count; phase++)
         terrain->prunes |= graph_phase_is(observer, phase, TRAIT_STEADY);
-    terrain->prunes &= !tuning->unpruned && search->inquiry->network->components.count > 1;
+    terrain->prunes &= !tuning->unpruned;
     if (!terrain->prunes)
         return GRAPH_OK;
 
     struct graph_stubborn_options options = {
         .letters = tuning->omits_letters ? NULL : observer->alphabet.letters,
         .guarded = tuning->omits_guards ? 0 : observer->guarded,
-        .proviso = !observer->seeks_deadlock && !tuning->omits_proviso,
     };
-    return graph_stubborn_init(terrain->context, &terrain->stepper, &options, &terrain->stubborn);
+    terrain->proviso = observer->seeks_deadlock || tuning->omits_proviso ? PROVISO_NONE : PROVISO_EXACT;
+    graph_colours_init(&terrain->stepper, &terrain->pruning.colours);
+    return graph_stubborn_init(terrain->context, &terrain->stepper, &options, &terrain->pruning.stubborn);
 }
 
 static enum graph_status prepare(struct search *search)
@@ -72,8 +73,8 @@ static void release_dive(struct graph_dive *dive)
     *dive = (struct graph_dive){0};
 }
 
-/* The dives differ in their hashes, and so does each budget. The first two prefer the same rules everywhere, which
- * soon closes cycles. The others roam, one of them near the start. */
+/* The dives differ in their hashes, and so does each budget. Every other one prefers the same rules everywhere, which
+ * soon closes cycles. The others roam, one of them near the start. Only the last prunes no run away. */
 static enum graph_status prepare_dive(struct search *search, unsigned turn, uint64_t work)
 {
     struct graph_context *context = search->terrain.context;
@@ -91,6 +92,9 @@ static enum graph_status prepare_dive(struct search *search, unsigned turn, uint
     dive->shuffles = turn % 2;
     search->hunt.max_depth = turn == 1 ? SHALLOW_DIVE << graph_bit_width(work) / 4 : depth;
     search->hunt.dive = dive;
+    search->terrain.pruning.seed = dive->seed;
+    dive->proviso = turn + 1 == DIVES ? PROVISO_STRICT : PROVISO_RANDOM;
+    dive->proviso = search->terrain.proviso == PROVISO_NONE ? PROVISO_NONE : dive->proviso;
     GRAPH_TRY(GRAPH_NEW(context, dive->bits, words));
     return GRAPH_NEW(context, dive->heads, depth);
 }
@@ -104,7 +108,7 @@ static enum graph_status dive_in_turn(struct search *search)
         uint64_t work = (terrain->budget - terrain->work) / (DIVES - turn);
         GRAPH_TRY(prepare_dive(search, turn, work));
         hunt->limit = terrain->work + work;
-        hunt->cut = false;
+        hunt->cut = terrain->prunes && search->dive.proviso == PROVISO_RANDOM;
         GRAPH_TRY(graph_hunt_depth(hunt, search->start));
 
         hunt->most = search->dive.count > hunt->most ? search->dive.count : hunt->most;
@@ -210,7 +214,7 @@ enum graph_status graph_search_tuned(struct graph_context *context, const struct
     graph_free(search.start);
     release_dive(&search.dive);
     graph_hunt_release(&search.hunt);
-    graph_stubborn_release(&search.terrain.stubborn);
+    graph_pruning_release(&search.terrain.pruning);
     graph_stepper_release(&search.terrain.stepper);
     graph_observer_release(&search.terrain.observer);
     return status;

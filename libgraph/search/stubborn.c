@@ -4,11 +4,7 @@
  *
  * Two kinds of set keep the order of the steps that are not quiet, and every divergence:
  * - one that has all the rules with such steps, and a quiet step too unless it has every step;
- * - one whose steps are all quiet, and advance.
- *
- * Advancing is the cycle proviso, and it is static. Take a cycle of quiet steps, and the first component that takes
- * part in it. In some step that component does not advance in a depth-first order of its states. So each cycle has a
- * state whose set is of the first kind, and no step is put off for ever. */
+ * - an ample one, whose steps are all quiet. */
 #include "search/stubborn.h"
 
 #include "search/conflicts.h"
@@ -32,7 +28,6 @@ struct graph_stubborn_part {
 struct graph_stubborn_rule {
     const struct graph_move *moves;
     uint32_t count;
-    uint32_t first; /* its first component */
     struct graph_move internal;
     bool visible;
 
@@ -40,7 +35,7 @@ struct graph_stubborn_rule {
     uint64_t state_stamp; /* of the last state that enabled it; the rest is about that state */
     uint32_t steps;
     bool quiet;
-    bool barred; /* no set of the second kind has it */
+    bool barred; /* no ample set has it */
     bool chosen;
 };
 
@@ -59,15 +54,11 @@ static void describe_rule(struct graph_stubborn *stubborn, const struct graph_st
     rule->count = led->count ? led->count : 1;
     rule->visible = letter != GRAPH_TAU;
 
-    struct graph_move first = rule->moves[0];
     for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
         struct graph_stubborn_part *part = &stubborn->parts[move->component];
-        first = move->component < first.component ? *move : first;
         part->starts[move->label]++;
         part->conflicts.roles[move->label] |= options->guarded >> letter & 1 ? ROLE_USED | ROLE_GUARDED : ROLE_USED;
     }
-    rule->first = first.component;
-    stubborn->parts[first.component].conflicts.roles[first.label] |= rule->visible ? 0 : ROLE_FIRST;
 }
 
 static enum graph_status index_rules(struct graph_context *context, struct graph_stubborn *stubborn)
@@ -111,7 +102,7 @@ enum graph_status graph_stubborn_init(struct graph_context *context, const struc
     for (size_t index = 0; index < rule_count(stepper); index++)
         describe_rule(stubborn, options, index);
     for (size_t i = 0; i < count; i++)
-        GRAPH_TRY(graph_conflicts_prepare(context, &stubborn->parts[i].conflicts, options->proviso));
+        GRAPH_TRY(graph_conflicts_prepare(context, &stubborn->parts[i].conflicts));
     return index_rules(context, stubborn);
 }
 
@@ -139,7 +130,7 @@ struct choice {
 
     /* The set that is being closed. */
     uint64_t set_stamp;
-    bool ample; /* it is of the second kind */
+    bool ample;
     bool failed;
     bool has_quiet;
     size_t members;
@@ -166,7 +157,6 @@ static void note_step(struct choice *choice, const uint64_t *step)
         rule->state_stamp = choice->state_stamp;
         rule->steps = 0;
         rule->quiet = !rule->visible;
-        rule->barred = false;
         for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
             struct graph_stubborn_part *part = &stubborn->parts[move->component];
             uint32_t local = local_state(stubborn, choice->state, move->component);
@@ -177,10 +167,8 @@ static void note_step(struct choice *choice, const uint64_t *step)
         }
     }
 
-    const uint32_t *finish = stubborn->parts[rule->first].conflicts.finish;
     rule->steps++;
-    rule->barred |= !rule->quiet || (finish && finish[local_state(stubborn, step + 1, rule->first)] >=
-                                                   finish[local_state(stubborn, choice->state, rule->first)]);
+    rule->barred = !rule->quiet;
 }
 
 static inline void add_rule(struct choice *choice, uint32_t index)
@@ -336,7 +324,8 @@ static void try_loud_set(struct choice *choice)
         choose_set(choice);
 }
 
-uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps)
+bool graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, bool may_be_ample,
+                          struct graph_words *steps, uint64_t *work)
 {
     size_t stride = stubborn->stepper->words + 1;
     size_t count = steps->count / stride;
@@ -345,7 +334,9 @@ uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *s
     for (size_t i = 0; i < steps->count; i += stride)
         note_step(&choice, steps->items + i);
 
-    try_ample_sets(&choice);
+    if (may_be_ample)
+        try_ample_sets(&choice);
+    size_t ample = choice.fewest;
     if (choice.fewest > 1)
         try_loud_set(&choice);
     if (choice.fewest < count) {
@@ -355,5 +346,6 @@ uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *s
                 for (size_t i = 0; i < stride; i++)
                     steps->items[steps->count++] = step[i];
     }
-    return (uint64_t)(allowance - choice.allowance) / EFFORT_FOR_WORK;
+    *work += (uint64_t)(allowance - choice.allowance) / EFFORT_FOR_WORK;
+    return ample < count && ample == choice.fewest;
 }

@@ -1,7 +1,7 @@
 /* Partial-order reduction: a subset of a state's steps that loses no run, but for the places of its quiet steps.
  *
  * A step is quiet if its letter is the internal action's and it cannot change whether a guarded letter is offered. The
- * subset depends on the state alone, so any search may use it, in any order. */
+ * subset depends on the state alone. It is ample if it puts off steps that are not quiet, and that needs a proviso. */
 #ifndef SEARCH_STUBBORN_H
 #define SEARCH_STUBBORN_H
 
@@ -10,7 +10,6 @@
 struct graph_stubborn_options {
     const uint32_t *letters; /* by label of the network; NULL gives every step the internal letter */
     uint64_t guarded;        /* a set of letters */
-    bool proviso;            /* without it, only the runs into deadlocks are kept */
 };
 
 struct graph_stubborn {
@@ -29,7 +28,9 @@ GRAPH_MUST_CHECK enum graph_status graph_stubborn_init(struct graph_context *con
                                                        struct graph_stubborn *stubborn);
 void graph_stubborn_release(struct graph_stubborn *stubborn);
 
-/* Drops some of `steps`, which are all those of `state`, and keeps the order of the others. Gives the work it took. */
-uint64_t graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, struct graph_words *steps);
+/* Drops some of `steps`, which are all those of `state`, keeps the order of the others, and adds to `*work`.
+ * Gives whether the rest is ample, which `may_be_ample` allows. */
+bool graph_stubborn_prune(struct graph_stubborn *stubborn, const uint64_t *state, bool may_be_ample,
+                          struct graph_words *steps, uint64_t *work);
 
 #endif
