@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #define WHOLE_SHARE 16
+#define UNREDUCED_PART 4
 #define LEAST_REDUCTION 1 /* a budget within which only small products are built */
 #define WORK_PER_BYTE 16  /* of the memory limit; it fills the largest table of bits that there is room for */
 
@@ -154,23 +155,41 @@ static enum graph_status search_bits(struct graph_attempt *attempt, const struct
     return GRAPH_OK;
 }
 
-/* Reduction would break the symmetry, so this searches the original network, and there is no merge to undo. */
+/* For a search of the original network, where there is no merge to undo. It releases the finding. */
+static enum graph_status heed_unreduced(struct graph_attempt *attempt, const struct tactic *tactic,
+                                        enum graph_status status, struct graph_finding *finding)
+{
+    for (size_t i = 0; i < finding->run.steps.count; i++)
+        finding->run.steps.items[i].label = attempt->needs.representative[finding->run.steps.items[i].label];
+
+    status = heed(attempt, tactic, status, finding, &(struct graph_journal){0});
+    graph_finding_release(finding);
+    return status;
+}
+
+/* Reduction would break the symmetry. */
 static enum graph_status search_orbits(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
 {
     struct graph_inquiry inquiry = inquiry_for(attempt, NULL, budget);
     struct graph_finding finding = {0};
     enum graph_status status = graph_search_orbits(attempt->context, &attempt->batch->symmetries, &inquiry, &finding);
-    for (size_t i = 0; i < finding.run.steps.count; i++)
-        finding.run.steps.items[i].label = attempt->needs.representative[finding.run.steps.items[i].label];
+    return heed_unreduced(attempt, tactic, status, &finding);
+}
 
-    status = heed(attempt, tactic, status, &finding, &(struct graph_journal){0});
-    graph_finding_release(&finding);
-    return status;
+/* Hiding and merging blur which steps are independent, so partial-order reduction may do far better without them.
+ * Where it does not, the search of the reduced network is still to come. */
+static enum graph_status search_unreduced(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
+{
+    struct graph_inquiry inquiry = inquiry_for(attempt, attempt->batch->network, budget / UNREDUCED_PART);
+    struct graph_finding finding = {0};
+    enum graph_status status = tactic->method(attempt->context, &inquiry, &finding);
+    return heed_unreduced(attempt, tactic, status == GRAPH_OUT_OF_MEMORY ? GRAPH_OK : status, &finding);
 }
 
 static const struct tactic tactics[] = {
     {GRAPH_STRATEGY_MEASURED, compose, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
+    {GRAPH_STRATEGY_ON_THE_FLY, search_unreduced, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1},
     {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
     {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
     {GRAPH_STRATEGY_CONFLUENCE, search, graph_search_confluence, .share = 8 * WHOLE_SHARE},
