@@ -8,7 +8,7 @@ from collections import Counter
 from measuring import DATA, ROOT, WORK, check, row, run_once
 
 PROBLEMS = [DATA / "frontier" / name for name in ("rers2020-103", "tree70", "rers2017-113", "tangle20", "tangle40")]
-STRATEGIES = ("measured", "interfaces", "linear", "shared", "walk", "assume", "on-the-fly", "bitstate")
+STRATEGIES = ("measured", "interfaces", "linear", "shared", "walk", "assume", "confluence", "on-the-fly", "bitstate")
 ALONE_SECONDS = 1
 SECOND_OPINION_SECONDS = (10, 100)
 HOUR = 3600

@@ -15,7 +15,7 @@
 #include <cmocka.h>
 
 #define BATCH 10
-#define SEEDS 500
+#define SEEDS 800
 #define MOST_STATES 300 /* that the slow twins take in good time */
 
 struct trial {
@@ -27,10 +27,36 @@ struct trial {
     size_t partly[GRAPH_TRUE + 1]; /* by verdict: how often a real part gave it */
 };
 
-/* Half of the visible rules are hidden, so that some components are far from every action. */
+/* Each state has one or two steps with different labels, so a partner often comes late, and steps often commute. */
+static void thin_out(struct trial *trial, struct graph_lts **component)
+{
+    enum {
+        STATES = 4
+    };
+    uint32_t visible = (*component)->label_count - 1;
+    struct graph_transition steps[2 * STATES];
+    size_t count = 0;
+    for (uint32_t state = 0; state < STATES; state++) {
+        uint32_t label = random_below(&trial->seed, visible);
+        steps[count++] = (struct graph_transition){state, 1 + label, (state + 1) % STATES};
+        if (random_below(&trial->seed, 2))
+            steps[count++] =
+                (struct graph_transition){state, 1 + (label + 1) % visible, random_below(&trial->seed, STATES)};
+    }
+
+    struct graph_lts *thin = NULL;
+    MUST(trial->context, graph_lts_from_transitions(trial->context, STATES, visible + 1, steps, count, &thin));
+    thin->labels = graph_labels_share((*component)->labels);
+    graph_lts_free(*component);
+    *component = thin;
+}
+
+/* Many of the visible rules are hidden, so that some components are far from every action. */
 static struct graph_network *random_model(struct trial *trial)
 {
     struct graph_network *network = random_network(trial->context, &trial->seed, 5);
+    for (size_t i = 0; trial->first_seed % 2 && i < network->components.count; i++)
+        thin_out(trial, &network->components.items[i].lts);
     for (size_t i = 0; i < network->rules.count; i++)
         if (network->moves.items[network->rules.items[i].first + network->rules.items[i].count - 1].component >
             trial->first_seed % 3)
