@@ -18,9 +18,9 @@ struct tactic;
 typedef enum graph_status trial(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget);
 
 struct tactic {
-    enum graph_strategy strategy;
     trial *run;
     graph_method *method; /* for `search` */
+    enum graph_strategy strategy;
     unsigned share;       /* of a round's budget, in parts of WHOLE_SHARE; with 0 it runs only by name */
     unsigned first_round; /* in the default */
     bool reduces_far;     /* its network is reduced with the budget of the round, and not just by small products */
@@ -187,18 +187,18 @@ static enum graph_status search_unreduced(struct graph_attempt *attempt, const s
 }
 
 static const struct tactic tactics[] = {
-    {GRAPH_STRATEGY_MEASURED, compose, .share = WHOLE_SHARE},
-    {GRAPH_STRATEGY_SYMMETRY, search_orbits, .share = 4 * WHOLE_SHARE},
-    {GRAPH_STRATEGY_ON_THE_FLY, search_unreduced, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1},
-    {GRAPH_STRATEGY_WALK, search, graph_walk, .share = WHOLE_SHARE / 2},
-    {GRAPH_STRATEGY_ASSUME, search, graph_assume, .share = WHOLE_SHARE},
-    {GRAPH_STRATEGY_CONFLUENCE, search, graph_search_confluence, .share = 8 * WHOLE_SHARE},
-    {GRAPH_STRATEGY_LINEAR, compose_runs, .share = WHOLE_SHARE},
-    {GRAPH_STRATEGY_ON_THE_FLY, search, graph_search_on_the_fly, .share = WHOLE_SHARE, .first_round = 1,
+    {compose, NULL, GRAPH_STRATEGY_MEASURED, .share = WHOLE_SHARE},
+    {search_orbits, NULL, GRAPH_STRATEGY_SYMMETRY, .share = 4 * WHOLE_SHARE},
+    {search_unreduced, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1},
+    {search, graph_walk, GRAPH_STRATEGY_WALK, .share = WHOLE_SHARE / 2},
+    {search, graph_assume, GRAPH_STRATEGY_ASSUME, .share = WHOLE_SHARE},
+    {search, graph_search_confluence, GRAPH_STRATEGY_CONFLUENCE, .share = 8 * WHOLE_SHARE},
+    {compose_runs, NULL, GRAPH_STRATEGY_LINEAR, .share = WHOLE_SHARE},
+    {search, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
-    {GRAPH_STRATEGY_BITSTATE, search_bits, graph_search_bitstate, .share = WHOLE_SHARE / 4, .first_round = 1},
-    {GRAPH_STRATEGY_INTERFACES, compose, .share = 0},
-    {GRAPH_STRATEGY_SMART, compose, .share = 0},
+    {search_bits, graph_search_bitstate, GRAPH_STRATEGY_BITSTATE, .share = WHOLE_SHARE / 4, .first_round = 1},
+    {compose, NULL, GRAPH_STRATEGY_INTERFACES, .share = 0},
+    {compose, NULL, GRAPH_STRATEGY_SMART, .share = 0},
 };
 
 static bool is_allowed(const struct graph_attempt *attempt, const struct tactic *tactic)

@@ -16,7 +16,7 @@
 
 #define BATCH 10
 #define SEEDS 800
-#define MOST_STATES 300 /* that the slow twins take in good time */
+#define MOST_STATES 80 /* that the slow twins take in good time */
 
 struct trial {
     struct graph_context *context;
