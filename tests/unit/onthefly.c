@@ -17,7 +17,8 @@
 #define LABELS 5 /* tau, a, b, c, d */
 #define OWN_LABELS 4
 #define MOST_STATES 150
-#define BYSTANDERS 70 /* components that never move: more than a word has bits */
+#define BYSTANDERS 70    /* components that never move, and fill several words */
+#define HUGE_STATES 1100 /* too many for a component to be analysed */
 #define FORMULAS 10
 #define SCALE 1UL /* of the number of seeds */
 #define AMPLE (1U << 22)
@@ -85,17 +86,49 @@ static uint32_t add_part(struct graph_context *context, struct graph_network *ne
     return (uint32_t)network->components.count - 1;
 }
 
+/* Gives the number of transitions. */
+static uint32_t draw_transitions(uint64_t *seed, uint32_t states, struct graph_transition *transitions)
+{
+    uint32_t count = states - 1 + random_below(seed, 4);
+    for (uint32_t i = 0; i < count; i++) {
+        transitions[i].source = i < states ? i : random_below(seed, states);
+        transitions[i].label = random_below(seed, OWN_LABELS + 1);
+        transitions[i].target = i + 1 < states ? i + 1 : random_below(seed, states);
+    }
+    return count;
+}
+
+/* Two small graphs side by side, which is sometimes spoilt in one transition. */
+static uint32_t add_concurrent_part(struct trial *trial, struct graph_network *network)
+{
+    struct graph_transition halves[2][8];
+    struct graph_transition transitions[32];
+    uint32_t states[2] = {2, 2 + random_below(&trial->seed, 2)};
+    uint32_t count = 0;
+    for (uint32_t half = 0; half < 2; half++) {
+        uint32_t scale = half ? states[0] : 1;
+        for (uint32_t i = draw_transitions(&trial->seed, states[half], halves[half]); i-- > 0;) {
+            struct graph_transition own = halves[half][i];
+            uint32_t label = own.label ? 1 + 2 * half + own.label % 2 : GRAPH_TAU;
+            for (uint32_t other = 0, rest = 0; other < states[!half]; other++, rest += half ? 1 : states[0])
+                transitions[count++] =
+                    (struct graph_transition){own.source * scale + rest, label, own.target * scale + rest};
+        }
+    }
+    if (random_below(&trial->seed, 2))
+        transitions[random_below(&trial->seed, count)].target = random_below(&trial->seed, states[0] * states[1]);
+    return add_part(trial->context, network, states[0] * states[1], transitions, count);
+}
+
 static uint32_t add_random_part(struct trial *trial, struct graph_network *network)
 {
+    if (random_below(&trial->seed, 3) == 0)
+        return add_concurrent_part(trial, network);
+
     struct graph_transition transitions[8];
     uint32_t states = 2 + random_below(&trial->seed, 3);
-    uint32_t count = states - 1 + random_below(&trial->seed, 4);
-    for (uint32_t i = 0; i < count; i++) {
-        transitions[i].source = i < states ? i : random_below(&trial->seed, states);
-        transitions[i].label = random_below(&trial->seed, OWN_LABELS + 1);
-        transitions[i].target = i + 1 < states ? i + 1 : random_below(&trial->seed, states);
-    }
-    return add_part(trial->context, network, states, transitions, count);
+    uint32_t count = draw_transitions(&trial->seed, states, transitions);
+    return add_part(trial->context, network, random_below(&trial->seed, 8) ? states : HUGE_STATES, transitions, count);
 }
 
 /* Most rules are hidden, and have one or two components. */
@@ -174,6 +207,8 @@ static bool draw_pattern(struct trial *trial)
         "EF <x> EG [y] false",
         "EG(<true> true & [x] false)",
         "AG EF <x> true",
+        "EF <x> [true] false",
+        "EF <x> E([y] false U [true] false)",
     };
     char text[80];
     (void)snprintf(text, sizeof text, "%s", patterns[random_below(&trial->seed, sizeof patterns / sizeof *patterns)]);
