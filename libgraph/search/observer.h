@@ -54,6 +54,7 @@ struct graph_observer {
     bool can_idle;                /* a stuck state takes the idle letter for ever */
     bool can_win;                 /* by a finite run */
     bool seeks_deadlock;          /* steady phases win in no other way */
+    bool ignores_ends;            /* steady phases gain nothing by a deadlock or an endless run */
     uint64_t guarded;             /* the letters of which steady phases ask whether they are offered */
     GRAPH_VECTOR(uint8_t) traits; /* by phase */
 

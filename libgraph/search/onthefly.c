@@ -38,6 +38,7 @@ static enum graph_status prepare_pruning(struct search *search)
     struct graph_stubborn_options options = {
         .letters = tuning->omits_letters ? NULL : observer->alphabet.letters,
         .guarded = tuning->omits_guards ? 0 : observer->guarded,
+        .ignores_ends = observer->ignores_ends,
     };
     terrain->proviso = observer->seeks_deadlock || tuning->omits_proviso ? PROVISO_NONE : PROVISO_EXACT;
     graph_colours_init(&terrain->stepper, &terrain->pruning.colours);
@@ -188,6 +189,7 @@ static enum graph_status run_search(struct search *search)
     search->hunt.limit = inquiry->budget;
     enum graph_status status =
         search->tuning->bitstate ? dive_in_turn(search) : graph_hunt_decide(&search->hunt, search->start);
+    search->finding->states = search->terrain.pruning.colours.count;
     for (const struct graph_hunt *hunt = &search->hunt; hunt; hunt = hunt->inner)
         search->finding->states += hunt->most;
     return status == GRAPH_OK ? conclude(search) : status;

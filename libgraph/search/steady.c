@@ -46,6 +46,7 @@ static enum graph_status try_offer(struct examiner *examiner, uint32_t phase, ui
         return GRAPH_OK;
     }
 
+    observer->ignores_ends &= letters != 0 || minds_deadlock;
     bool keeps_deadlock = letters != 0 || minds_deadlock;
     examiner->kept.options.count = 0;
     for (size_t i = 0; i < examiner->before.options.count; i++) {
@@ -106,8 +107,9 @@ static enum graph_status examine_side(struct examiner *examiner, bool side)
         if (branching->facts[number].starts[side])
             GRAPH_TRY(examine(examiner, number, side, &sound));
         unsound[number] = !sound;
-        observer->seeks_deadlock &=
-            !examiner->wins_alive && !(branching->facts[number].starts[side] && branching->facts[number].deep[side]);
+        bool deep = branching->facts[number].starts[side] && branching->facts[number].deep[side];
+        observer->seeks_deadlock &= !examiner->wins_alive && !deep;
+        observer->ignores_ends &= !deep;
     }
 
     for (uint32_t number = 0; number < branching->count; number++) {
@@ -130,7 +132,7 @@ enum graph_status graph_find_steady(struct graph_observer *observer)
         return GRAPH_OK;
 
     struct examiner examiner = {.observer = observer};
-    observer->seeks_deadlock = true;
+    observer->seeks_deadlock = observer->ignores_ends = true;
     enum graph_status status = examine_side(&examiner, false);
     if (status == GRAPH_OK)
         status = examine_side(&examiner, true);

@@ -2,8 +2,8 @@
  * rules in conflict with it in each of its components; with a disabled one, those in one component that refuses it. So
  * the first step of a run that belongs to the set can be taken at once, and no other step disables one of the set.
  *
- * Two kinds of set keep the order of the steps that are not quiet, and every divergence:
- * - one that has all the rules with such steps, and a quiet step too unless it has every step;
+ * Two kinds of set keep the order of the steps that are not quiet:
+ * - one that has all the rules with such steps; to keep deadlocks and divergence, it needs a quiet step or every step;
  * - an ample one, whose steps are all quiet. */
 #include "search/stubborn.h"
 
@@ -89,7 +89,7 @@ enum graph_status graph_stubborn_init(struct graph_context *context, const struc
                                       const struct graph_stubborn_options *options, struct graph_stubborn *stubborn)
 {
     size_t count = stepper->network->components.count;
-    *stubborn = (struct graph_stubborn){.stepper = stepper};
+    *stubborn = (struct graph_stubborn){.stepper = stepper, .ignores_ends = options->ignores_ends};
     GRAPH_TRY(GRAPH_NEW(context, stubborn->parts, count));
     GRAPH_TRY(GRAPH_NEW(context, stubborn->rules, rule_count(stepper)));
     GRAPH_TRY(GRAPH_NEW(context, stubborn->members, rule_count(stepper)));
@@ -316,6 +316,7 @@ static void try_loud_set(struct choice *choice)
         add_rule(choice, stubborn->loud.items[i]);
     close_set(choice);
 
+    choice->has_quiet |= stubborn->ignores_ends;
     for (size_t i = 0; i < choice->steps->count && !choice->has_quiet; i += stubborn->stepper->words + 1)
         if (rule_at(choice, i)->set_stamp != choice->set_stamp)
             add_rule(choice, graph_pair_high(choice->steps->items[i]));

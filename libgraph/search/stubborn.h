@@ -10,6 +10,7 @@
 struct graph_stubborn_options {
     const uint32_t *letters; /* by label of the network; NULL gives every step the internal letter */
     uint64_t guarded;        /* a set of letters */
+    bool ignores_ends;       /* the quiet steps after the last other one may be lost */
 };
 
 struct graph_stubborn {
@@ -17,8 +18,9 @@ struct graph_stubborn {
     struct graph_stubborn_part *parts; /* by component */
     struct graph_stubborn_rule *rules; /* as the stepper's `led` */
     struct graph_numbers loud;         /* the rules that have a step that is not quiet */
-    uint32_t *members;                 /* the rules of the set that is being closed */
-    uint64_t clock;                    /* for stamps */
+    bool ignores_ends;
+    uint32_t *members; /* the rules of the set that is being closed */
+    uint64_t clock;    /* for stamps */
 };
 
 /* Takes time linear in the network. On failure it still needs its release. */
