@@ -1,6 +1,6 @@
 #include "search/observer.h"
 
-#include "search/branching.h"
+#include "search/observer_fixpoints.h"
 
 enum graph_status graph_observer_init(struct graph_context *context, const struct graph_property *property,
                                       const struct graph_labels *labels, bool interruptible, uint64_t work,

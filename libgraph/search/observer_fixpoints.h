@@ -1,6 +1,6 @@
 /* The observer of a fixpoint formula plays one side of its game. A side is true if it argues that a node holds. */
-#ifndef SEARCH_BRANCHING_H
-#define SEARCH_BRANCHING_H
+#ifndef SEARCH_OBSERVER_FIXPOINTS_H
+#define SEARCH_OBSERVER_FIXPOINTS_H
 
 #include "search/observer.h"
 

@@ -6,7 +6,7 @@
  *
  * Whether anything at all is offered is the one guard that a quiet step may change, by leading to a deadlock. So a
  * phase must win in a deadlock just if it wins beside a quiet step, or in the deadlock after that step. */
-#include "search/branching.h"
+#include "search/observer_fixpoints.h"
 
 #define MAX_NODES 200
 #define MAX_GUARDED 6

@@ -5,7 +5,7 @@
  * a guard: its value is read off the state if it is local, and is otherwise a question for a search of its own. So is a
  * part that only the other side can play. This covers all of CTL. An endless play is won if it passes a favourable
  * fixpoint again and again, so on each cycle those must be the outer ones. */
-#include "search/branching.h"
+#include "search/observer_fixpoints.h"
 
 #define MAX_NODES 1024
 
