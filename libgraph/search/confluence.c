@@ -5,6 +5,7 @@
 #include "search/confluence.h"
 
 #include "network/trace.h"
+#include "search/colours.h"
 #include "search/commute.h"
 #include "search/fragment.h"
 
@@ -22,6 +23,9 @@ struct search {
     struct graph_numbers nodes;          /* their states */
     struct graph_words steps;            /* of the node that is being expanded */
     struct graph_fragment fragment;
+
+    struct graph_words way;     /* a run, as steps; the first has only the initial state */
+    GRAPH_VECTOR(bool) skipped; /* by place in it: the step is one that commutes */
 };
 
 static bool is_spent(const struct search *search)
@@ -96,34 +100,121 @@ static enum graph_status expand(struct search *search, uint32_t node)
     return GRAPH_PUSH(sample->context, rows->ends, (uint32_t)rows->entries.count);
 }
 
-/* Adds one step of `*state`, unless `index` is GRAPH_NONE, and then those that lead on to a node. */
-static enum graph_status spell_steps(struct search *search, uint32_t *state, uint32_t index, struct graph_trace *trace)
+static uint64_t *way_at(const struct search *search, size_t place)
+{
+    return search->way.items + place * (search->sample.stepper.words + 1);
+}
+
+static enum graph_status has_step(struct search *search, const uint64_t *source, const uint64_t *like, bool *found)
 {
     struct graph_sample *sample = &search->sample;
-    for (; index != GRAPH_NONE; index = search->records.items[*state].step) {
-        const uint64_t *vector = graph_states_vector(&sample->states, *state);
-        GRAPH_TRY(graph_sample_expand(sample, vector, &sample->steps));
+    size_t stride = sample->stepper.words + 1;
+    GRAPH_TRY(graph_sample_expand(sample, source, &sample->steps));
+    *found = false;
+    for (size_t i = 0; i < sample->steps.count && !*found; i += stride)
+        *found = memcmp(sample->steps.items + i, like, stride * sizeof *like) == 0;
+    return GRAPH_OK;
+}
 
-        const uint64_t *step = sample->steps.items + index * (sample->stepper.words + 1);
-        GRAPH_TRY(graph_trace_add_step(sample->context, trace, graph_pair_low(step[0])));
-        GRAPH_TRY(graph_trace_add_moves(sample->context, trace, &sample->stepper, vector, step, NULL));
+/* Takes the strong step at `place` before the skipped one that it follows, by the diamond that they close. */
+static enum graph_status swap_back(struct search *search, size_t place)
+{
+    struct graph_sample *sample = &search->sample;
+    size_t stride = sample->stepper.words + 1;
+    uint64_t *last = way_at(search, place);
+    uint64_t strong = last[0];
+    last[0] = *way_at(search, place - 1);
+    search->skipped.items[place - 1] = false;
+    search->skipped.items[place] = true;
+
+    GRAPH_TRY(graph_sample_expand(sample, way_at(search, place - 2) + 1, &search->steps));
+    for (const uint64_t *step = search->steps.items; step < search->steps.items + search->steps.count; step += stride) {
+        bool closes = false;
+        if (step[0] == strong)
+            GRAPH_TRY(has_step(search, step + 1, last, &closes));
+        if (closes) {
+            memcpy(way_at(search, place - 1), step, stride * sizeof *step);
+            return GRAPH_OK;
+        }
+    }
+    return graph_fail(sample->context, GRAPH_BAD_INPUT, "internal error: a step that commutes closes no diamond");
+}
+
+/* A fixpoint formula may ask for a strong step right after the one before it. */
+static bool is_urgent(const struct search *search, size_t place)
+{
+    const struct graph_inquiry *inquiry = search->sample.inquiry;
+    return inquiry->property->logic != GRAPH_LOGIC_LTL &&
+           inquiry->needs->strong[graph_pair_low(*way_at(search, place))];
+}
+
+/* Adds one step of `*state`, unless `index` is GRAPH_NONE, and then those that lead on to a node. No step goes back
+ * past the place `fixed`. */
+static enum graph_status extend_way(struct search *search, uint32_t *state, uint32_t index, size_t fixed)
+{
+    struct graph_sample *sample = &search->sample;
+    size_t stride = sample->stepper.words + 1;
+    for (; index != GRAPH_NONE; index = search->records.items[*state].step) {
+        bool skipped = search->records.items[*state].step != GRAPH_NONE;
+        GRAPH_TRY(graph_sample_expand(sample, graph_states_vector(&sample->states, *state), &sample->steps));
+
+        const uint64_t *step = sample->steps.items + index * stride;
         *state = graph_states_find(&sample->states, step + 1, graph_states_hash(&sample->states, step + 1));
+        GRAPH_TRY(graph_words_append(sample->context, &search->way, step, stride));
+        GRAPH_TRY(GRAPH_PUSH(sample->context, search->skipped, skipped));
+        for (size_t place = search->skipped.count - 1;
+             place > fixed + 1 && search->skipped.items[place - 1] && is_urgent(search, place); place--)
+            GRAPH_TRY(swap_back(search, place));
     }
     return GRAPH_OK;
 }
 
-static enum graph_status spell(struct search *search, struct graph_trace *trace)
+/* `*knot` is the place at which the cycle starts, if there is one. */
+static enum graph_status find_way(struct search *search, size_t *knot)
 {
+    struct graph_sample *sample = &search->sample;
     const struct graph_run *run = &search->fragment.run;
     uint32_t state = 0;
-    GRAPH_TRY(spell_steps(search, &state, search->records.items[0].step, trace));
+    GRAPH_TRY(GRAPH_PUSH(sample->context, search->skipped, false));
+    GRAPH_TRY(GRAPH_PUSH(sample->context, search->way, 0));
+    GRAPH_TRY(graph_words_append(sample->context, &search->way, graph_states_vector(&sample->states, 0),
+                                 sample->stepper.words));
+    GRAPH_TRY(extend_way(search, &state, search->records.items[0].step, 0));
     for (size_t i = 0; i < run->transitions.count; i++) {
         uint32_t first = search->fragment.lts->offsets[search->records.items[state].node];
         if (run->ending == GRAPH_ENDS_IN_CYCLE && i == run->cycle)
-            trace->cycle = trace->steps.count;
-        GRAPH_TRY(spell_steps(search, &state, run->transitions.items[i] - first, trace));
+            *knot = search->skipped.count - 1;
+        GRAPH_TRY(extend_way(search, &state, run->transitions.items[i] - first, *knot));
     }
-    trace->ending = run->ending;
+    return GRAPH_OK;
+}
+
+/* A cycle whose first step cannot be taken in time is left out, and the run is partial. */
+static enum graph_status spell(struct search *search, struct graph_finding *finding)
+{
+    struct graph_sample *sample = &search->sample;
+    struct graph_trace *trace = &finding->run;
+    size_t knot = 0;
+    GRAPH_TRY(find_way(search, &knot));
+
+    const bool *skipped = search->skipped.items;
+    size_t last = search->skipped.count - 1;
+    trace->ending = search->fragment.run.ending;
+    trace->cycle = knot;
+    if (trace->ending == GRAPH_ENDS_IN_CYCLE && is_urgent(search, knot + 1) && (skipped[knot] || skipped[last])) {
+        *trace = (struct graph_trace){.ending = GRAPH_ENDS_OPEN};
+        finding->partial = true;
+        last = knot;
+    }
+    while (trace->ending == GRAPH_ENDS_OPEN && skipped[last])
+        last--;
+
+    for (size_t place = 1; place <= last; place++) {
+        const uint64_t *step = way_at(search, place);
+        GRAPH_TRY(graph_trace_add_step(sample->context, trace, graph_pair_low(step[0])));
+        GRAPH_TRY(
+            graph_trace_add_moves(sample->context, trace, &sample->stepper, way_at(search, place - 1) + 1, step, NULL));
+    }
     return GRAPH_OK;
 }
 
@@ -150,7 +241,7 @@ static enum graph_status run(struct search *search, struct graph_finding *findin
             *entry = graph_pair(graph_pair_high(*entry), (uint32_t)rows->ends.count);
 
     GRAPH_TRY(graph_fragment_decide(&search->fragment, finding));
-    return finding->has_run ? spell(search, &finding->run) : GRAPH_OK;
+    return finding->has_run ? spell(search, finding) : GRAPH_OK;
 }
 
 enum graph_status graph_search_confluence(struct graph_context *context, const struct graph_inquiry *inquiry,
@@ -174,5 +265,7 @@ enum graph_status graph_search_confluence(struct graph_context *context, const s
     graph_free(search.records.items);
     graph_free(search.nodes.items);
     graph_free(search.steps.items);
+    graph_free(search.way.items);
+    graph_free(search.skipped.items);
     return status;
 }
