@@ -6,6 +6,8 @@
 
 #define POLL_PERIOD 4096
 #define OPENING_SHARE 32 /* of the budget, for each of the two short searches */
+#define FAIR_TRIAL 4096  /* the states after which pruning must pay */
+#define PRUNING_ODDS 8   /* it does if it touches one state in so many */
 #define LONGEST_OPENING (1U << 23)
 
 void graph_hunt_init(struct graph_terrain *terrain, struct graph_hunt *hunt)
@@ -189,11 +191,13 @@ enum search {
     WHOLE,
 };
 
-/* A short search of each kind comes before the one that goes on to the limit, and has least to hold. */
+/* A short search of each kind comes before the one that goes on to the limit, and has least to hold. They
+ * also show whether pruning is worth its time. */
 enum graph_status graph_hunt_decide(struct graph_hunt *hunt, const uint64_t *start)
 {
     struct graph_terrain *terrain = hunt->terrain;
     bool deep = graph_phase_is(&terrain->observer, graph_phase_of(start), TRAIT_DEEP);
+    bool judges_pruning = terrain->prunes && !hunt->answers;
     uint64_t limit = hunt->limit;
     uint64_t opening =
         terrain->budget / OPENING_SHARE < LONGEST_OPENING ? terrain->budget / OPENING_SHARE : LONGEST_OPENING;
@@ -201,7 +205,7 @@ enum graph_status graph_hunt_decide(struct graph_hunt *hunt, const uint64_t *sta
     hunt->path.cyclic = hunt->won = false;
 
     for (enum search search = NEAR; search < WHOLE && !graph_hunt_is_spent(hunt); search++) {
-        if (search == NEAR ? !terrain->observer.can_win || (deep && hunt->answers) : deep)
+        if (search == NEAR ? !terrain->observer.can_win || (deep && hunt->answers) : deep && !judges_pruning)
             continue;
 
         hunt->limit = limit - terrain->work > opening ? terrain->work + opening : limit;
@@ -213,5 +217,7 @@ enum graph_status graph_hunt_decide(struct graph_hunt *hunt, const uint64_t *sta
             return GRAPH_OK;
         GRAPH_TRY(graph_hunt_forget(hunt));
     }
+    if (judges_pruning && terrain->expanded >= FAIR_TRIAL && terrain->pruned < terrain->expanded / PRUNING_ODDS)
+        terrain->prunes = false;
     return deep ? graph_hunt_depth(hunt, start) : graph_hunt_breadth(hunt, start, true);
 }

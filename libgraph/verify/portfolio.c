@@ -10,9 +10,9 @@
 #include <stdio.h>
 
 #define WHOLE_SHARE 16
-#define UNREDUCED_PART 4
-#define LEAST_REDUCTION 1 /* a budget within which only small products are built */
-#define WORK_PER_BYTE 16  /* of the memory limit; it fills the largest table of bits that there is room for */
+#define UNREDUCED_START (1U << 21) /* of work: up to this, a quarter of a budget goes to the unreduced network */
+#define LEAST_REDUCTION 1          /* a budget within which only small products are built */
+#define WORK_PER_BYTE 16           /* of the memory limit; it fills the largest table of bits that there is room for */
 
 struct tactic;
 typedef enum graph_status trial(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget);
@@ -180,7 +180,8 @@ static enum graph_status search_orbits(struct graph_attempt *attempt, const stru
  * Where it does not, the search of the reduced network is still to come. */
 static enum graph_status search_unreduced(struct graph_attempt *attempt, const struct tactic *tactic, uint64_t budget)
 {
-    struct graph_inquiry inquiry = inquiry_for(attempt, attempt->batch->network, budget / UNREDUCED_PART);
+    uint64_t start = budget / 4 < UNREDUCED_START ? budget / 4 : UNREDUCED_START;
+    struct graph_inquiry inquiry = inquiry_for(attempt, attempt->batch->network, start + budget / WHOLE_SHARE);
     struct graph_finding finding = {0};
     enum graph_status status = tactic->method(attempt->context, &inquiry, &finding);
     return heed_unreduced(attempt, tactic, status == GRAPH_OUT_OF_MEMORY ? GRAPH_OK : status, &finding);
