@@ -93,7 +93,9 @@ static inline unsigned char *graph_shard_slot(const struct graph_colours *colour
     return slot;
 }
 
-static inline void graph_colours_prefetch(const struct graph_colours *colours, uint32_t phase, uint64_t hash)
+/* GCC takes a call that only prefetches for one without effect, unless it is inlined. */
+__attribute__((always_inline)) static inline void graph_colours_prefetch(const struct graph_colours *colours,
+                                                                         uint32_t phase, uint64_t hash)
 {
     size_t index = graph_shard_index(phase, hash);
     if (index < colours->shards.count && colours->shards.items[index].slots) {
