@@ -2,15 +2,25 @@
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "graph/memory.h"
 
 struct graph_words {
     uint64_t *items;
     size_t count;
     size_t capacity;
 };
+
+/* Appends words that are not in the vector. */
+GRAPH_MUST_CHECK static inline enum graph_status
+graph_words_append(struct graph_context *context, struct graph_words *vector, const uint64_t *words, size_t count)
+{
+    GRAPH_TRY(GRAPH_RESERVE(context, *vector, vector->count + count));
+    uint64_t *end = vector->items + vector->count;
+    for (size_t i = 0; i < count; i++)
+        end[i] = words[i];
+    vector->count += count;
+    return GRAPH_OK;
+}
 
 /* Sorts in place, in linear time and no memory. */
 void graph_sort(uint64_t *words, size_t count);

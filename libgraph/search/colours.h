@@ -117,16 +117,4 @@ static inline enum graph_colour graph_colour_of(const struct graph_colours *colo
 GRAPH_MUST_CHECK enum graph_status graph_paint(struct graph_context *context, struct graph_colours *colours,
                                                uint32_t phase, const uint64_t *state, enum graph_colour colour);
 
-/* Appends words that are not in the vector. */
-GRAPH_MUST_CHECK static inline enum graph_status
-graph_words_append(struct graph_context *context, struct graph_words *vector, const uint64_t *words, size_t count)
-{
-    GRAPH_TRY(GRAPH_RESERVE(context, *vector, vector->count + count));
-    uint64_t *end = vector->items + vector->count;
-    for (size_t i = 0; i < count; i++)
-        end[i] = words[i];
-    vector->count += count;
-    return GRAPH_OK;
-}
-
 #endif

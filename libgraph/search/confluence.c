@@ -5,7 +5,6 @@
 #include "search/confluence.h"
 
 #include "network/trace.h"
-#include "search/colours.h"
 #include "search/commute.h"
 #include "search/fragment.h"
 

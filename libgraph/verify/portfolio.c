@@ -190,11 +190,11 @@ static enum graph_status search_unreduced(struct graph_attempt *attempt, const s
 static const struct tactic tactics[] = {
     {compose, NULL, GRAPH_STRATEGY_MEASURED, .share = WHOLE_SHARE},
     {search_orbits, NULL, GRAPH_STRATEGY_SYMMETRY, .share = 4 * WHOLE_SHARE},
-    {search_unreduced, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1},
     {search, graph_walk, GRAPH_STRATEGY_WALK, .share = WHOLE_SHARE / 2},
+    {search_unreduced, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE},
     {search, graph_assume, GRAPH_STRATEGY_ASSUME, .share = WHOLE_SHARE},
-    {search, graph_search_confluence, GRAPH_STRATEGY_CONFLUENCE, .share = 8 * WHOLE_SHARE},
     {compose_runs, NULL, GRAPH_STRATEGY_LINEAR, .share = WHOLE_SHARE},
+    {search, graph_search_confluence, GRAPH_STRATEGY_CONFLUENCE, .share = 2 * WHOLE_SHARE, .first_round = 1},
     {search, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
     {search_bits, graph_search_bitstate, GRAPH_STRATEGY_BITSTATE, .share = WHOLE_SHARE / 4, .first_round = 1},

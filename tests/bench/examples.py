@@ -12,6 +12,9 @@ JOBS = {
     "1,000 right-handed ones: the deadlock's trace": ((*TABLE, "lefty=false"), "deadlock: nothing can move", None),
     "1,000 philosophers: all of verify.lua":
         (("svl-lua", EXAMPLES / "philosophers/verify.lua", "n=1000"), "19 passed, 0 failed", None),
+    "tickets, 2 customers and 2 agents": (("svl-lua", EXAMPLES / "tickets/verify.lua"), " 0 failed\n", 0.1),
+    "tickets, 20 customers and 10 agents":
+        (("svl-lua", EXAMPLES / "tickets/verify.lua", "customers=20", "agents=10"), " 0 failed\n", 10),
 }
 
 

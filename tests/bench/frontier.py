@@ -9,7 +9,7 @@ from measuring import DATA, ROOT, WORK, check, row, run_once
 
 PROBLEMS = [DATA / "frontier" / name for name in ("rers2020-103", "tree70", "rers2017-113", "tangle20", "tangle40")]
 STRATEGIES = ("measured", "interfaces", "linear", "shared", "walk", "assume", "confluence", "on-the-fly", "bitstate")
-ALONE_SECONDS = 1
+ALONE_SECONDS = 0.5
 SECOND_OPINION_SECONDS = (10, 100)
 HOUR = 3600
 
@@ -63,7 +63,7 @@ def replayed(folder):
 def second_opinion(folder, formula, verdict, asked):
     """Gives one more strategy that decides the formula, or None."""
     for seconds in SECOND_OPINION_SECONDS:
-        for strategy in (name for name in STRATEGIES if name not in asked | {"shared", "bitstate"}):
+        for strategy in (name for name in reversed(STRATEGIES) if name not in asked | {"shared", "bitstate"}):
             _, (line,) = decide(folder, "-f", formula, "--traces=infinite", f"--strategy={strategy}",
                                 f"--timeout={seconds}")
             agree(folder, f"{strategy} on {formula}", [verdict], [line["verdict"]])
@@ -73,7 +73,7 @@ def second_opinion(folder, formula, verdict, asked):
 
 
 def strategies():
-    """how many of the frontier's properties each strategy decides alone, in a second each, and the checks on all"""
+    """how many of the frontier's properties each strategy decides alone, in half a second each, and the checks on all"""
     widths = (14, *(len(name) + 2 for name in STRATEGIES), 10, 11, 11)
     row(widths, "problem", *STRATEGIES, "replayed", "confirmed", "unconfirmed")
     for folder in PROBLEMS:
