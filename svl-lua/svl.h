@@ -21,6 +21,40 @@ bool svl_is_model(const char *path);
 GRAPH_MUST_CHECK enum graph_status svl_load(struct graph_context *context, const char *path,
                                             const struct svl_load_options *options, struct graph_network **result);
 
+struct svl_texts {
+    char **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* One model of a campaign, with its properties. It owns all that it points at. */
+struct svl_job {
+    char *name;                    /* no two jobs have one, and it does not depend on the working directory */
+    char *model;                   /* its path; NULL if it has a network or a fault */
+    struct graph_network *network; /* that the script built */
+    struct svl_texts parameters;   /* NAME=VALUE */
+    struct svl_texts files;        /* of properties */
+    struct svl_texts formulas;     /* a name, then its formula, and so on */
+    /* Each of these is zero where the command line is to say. */
+    struct graph_property_options reading;
+    enum graph_strategy strategy;
+    double timeout;
+    char *fault; /* unless NULL, why it cannot be run */
+};
+
+/* All-zero is empty. */
+struct svl_jobs {
+    struct svl_job *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Appends the jobs of a folder of problems, or those that a script returns, which gets the parameters. It loads none of
+ * their models. On failure the jobs still need their release. */
+GRAPH_MUST_CHECK enum graph_status svl_read_campaign(struct graph_context *context, const char *path,
+                                                     const struct svl_load_options *options, struct svl_jobs *jobs);
+void svl_jobs_release(struct svl_jobs *jobs);
+
 enum svl_input {
     SVL_LINE,
     SVL_INTERRUPT,

@@ -5,6 +5,7 @@
 #ifndef GRAPH_GRAPH_H
 #define GRAPH_GRAPH_H
 
+#include "graph/campaign.h"
 #include "graph/context.h"
 #include "graph/contracts.h"
 #include "graph/evidence.h"

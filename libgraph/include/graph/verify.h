@@ -141,6 +141,9 @@ struct graph_outcome {
     const char *relation;    /* the name of the relation that it was reduced by; NULL if by none */
     char *note;              /* why it is unknown, or what it names in vain, or that it holds vacuously; or NULL */
     bool vacuous;            /* all of it is true for want of a trigger, which the note names */
+    bool cached;             /* it comes from the cache on disk */
+    bool failed;             /* it is unknown because the property is refused or wrong, as the note says */
+    bool interrupted;        /* it is unknown because the work was cancelled */
     char *explanation;       /* NULL unless it was asked for: lines on what was kept and what was tried */
     struct graph_evidence *evidence; /* NULL unless it was asked for; if it was past a budget, the note says so */
 };
