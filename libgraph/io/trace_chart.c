@@ -46,6 +46,11 @@ static size_t larger(size_t left, size_t right)
     return left > right ? left : right;
 }
 
+static size_t place_of(const struct graph_page *page, size_t step)
+{
+    return page->numbers ? page->numbers[step] : step;
+}
+
 static size_t lane_middle(const struct chart *chart, size_t component)
 {
     return chart->lanes_left + component * chart->lane_width + chart->lane_width / 2;
@@ -105,11 +110,14 @@ static struct chart lay_out(struct graph_page *page)
     chart.upright = chart.lane_count * (name_width + ROW) > WIDEST_LEVEL_CHART;
     chart.lane_width = chart.upright ? NARROW_LANE : name_width + ROW;
     chart.names_height = MARGIN + (chart.upright ? name_width : ROW);
-    chart.label_left = MARGIN + ROW + COLUMN * (size_t)snprintf(NULL, 0, "%zu", page->trace->steps.count);
+    chart.label_left =
+        MARGIN + ROW + COLUMN * (size_t)snprintf(NULL, 0, "%zu", place_of(page, page->trace->steps.count));
     chart.lanes_left =
         chart.label_left + COLUMN * larger(graph_page_label_width(page, LONGEST_LABEL) + 1, strlen(GRAPH_CYCLE_WORDS));
     chart.width = chart.lanes_left + chart.lane_count * chart.lane_width;
     make_room_for_variables(&chart);
+    if (page->numbers)
+        chart.width = larger(chart.width, chart.label_left + (size_t)COLUMN * LONGEST_NAME);
 
     const char *remarks[] = {page->title, graph_page_ending(page)};
     for (size_t i = 0; i < sizeof remarks / sizeof *remarks; i++)
@@ -175,7 +183,7 @@ static void put_step(const struct chart *chart, size_t index)
         graph_page_print(page, "<rect class=\"stripe\" y=\"%zu\" width=\"%zu\" height=\"%d\"/>", top, chart->width,
                          ROW);
     graph_page_print(page, "<text class=\"number\" x=\"%zu\" y=\"%zu\" text-anchor=\"end\">%zu</text>",
-                     chart->label_left - COLUMN, top + BASELINE, index + 1);
+                     chart->label_left - COLUMN, top + BASELINE, place_of(page, index) + 1);
     graph_page_print(page, "<text x=\"%zu\" y=\"%zu\">", chart->label_left, top + BASELINE);
     graph_page_label(page, page, index, LONGEST_LABEL);
     graph_page_text(page, "</text>");
@@ -193,6 +201,15 @@ static void put_step(const struct chart *chart, size_t index)
         graph_page_print(page, "<circle cx=\"%zu\" cy=\"%zu\" r=\"4\"/>", lane_middle(chart, moves[i].component),
                          middle);
     graph_page_text(page, "</g>\n");
+}
+
+static void put_gap(const struct chart *chart, size_t index, size_t steps)
+{
+    size_t top = top_of(chart, index);
+    graph_page_print(chart->page, "<rect fill=\"#ddd\" y=\"%zu\" width=\"%zu\" height=\"%d\"/>", top, chart->width,
+                     ROW);
+    graph_page_print(chart->page, "<text class=\"remark\" x=\"%zu\" y=\"%zu\">... %zu steps left out</text>\n",
+                     chart->label_left, top + BASELINE, steps);
 }
 
 /* A tinted band, with an arrow from its last step back to its start. */
@@ -220,11 +237,10 @@ static void put_final_states(const struct chart *chart, size_t top)
     }
 }
 
-enum graph_status graph_page_chart(struct graph_page *page)
+static enum graph_status draw(struct graph_page *page)
 {
     page->markup = true;
     GRAPH_TRY(graph_page_name_components(page));
-    GRAPH_TRY(graph_page_find_deadlock(page));
     struct chart chart = lay_out(page);
     size_t height = bottom_of(&chart) + (1 + chart.final_rows) * ROW + MARGIN;
 
@@ -242,11 +258,58 @@ enum graph_status graph_page_chart(struct graph_page *page)
     for (size_t step = 0; step < page->trace->steps.count && page->status == GRAPH_OK; step++) {
         if (step > 0 && step % SCREENFUL == 0)
             put_lanes(&chart, step);
-        put_step(&chart, step);
+        size_t steps = place_of(page, step + 1) - place_of(page, step);
+        if (steps > 1)
+            put_gap(&chart, step, steps);
+        else
+            put_step(&chart, step);
     }
 
     put_remark(page, MARGIN, bottom_of(&chart) + COLUMN / 2, graph_page_ending(page));
     put_final_states(&chart, bottom_of(&chart) + COLUMN / 2);
     graph_page_text(page, "</svg>\n");
     return page->status;
+}
+
+enum graph_status graph_page_chart(struct graph_page *page)
+{
+    GRAPH_TRY(graph_page_find_deadlock(page));
+    return draw(page);
+}
+
+/* The first step of a stretch that is left out stands for all of it. The excerpt borrows the moves. */
+static enum graph_status draw_excerpt(struct graph_page *page, size_t most, struct graph_trace *excerpt)
+{
+    const struct graph_trace *trace = page->trace;
+    size_t count = trace->steps.count;
+    size_t reach = most / 4 + 1;
+    size_t turn = trace->ending == GRAPH_ENDS_IN_CYCLE ? trace->cycle : count - reach;
+    GRAPH_TRY(graph_page_find_deadlock(page));
+    GRAPH_TRY(GRAPH_NEW(page->context, page->numbers, 4 * reach + 3));
+
+    bool skips = false;
+    for (size_t step = 0; step < count; step++) {
+        bool shown = step < reach || step + reach >= count || (step + reach >= turn && step < turn + reach);
+        if (step == trace->cycle)
+            excerpt->cycle = excerpt->steps.count;
+        if (shown || !skips) {
+            page->numbers[excerpt->steps.count] = step;
+            GRAPH_TRY(GRAPH_PUSH(page->context, excerpt->steps, trace->steps.items[step]));
+        }
+        skips = !shown;
+    }
+    page->numbers[excerpt->steps.count] = count;
+    page->trace = excerpt;
+    return draw(page);
+}
+
+enum graph_status graph_evidence_chart(struct graph_context *context, const struct graph_network *network,
+                                       const struct graph_evidence *evidence, size_t most, char **text)
+{
+    const struct graph_trace *trace = &evidence->trace;
+    struct graph_page page = {context, network, trace, .style = {.partial = evidence->partial}};
+    struct graph_trace excerpt = {.moves = trace->moves, .ending = trace->ending};
+    page.status = trace->steps.count > most ? draw_excerpt(&page, most, &excerpt) : graph_page_chart(&page);
+    graph_free(excerpt.steps.items);
+    return graph_page_take_text(&page, text);
 }

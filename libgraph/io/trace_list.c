@@ -92,11 +92,5 @@ enum graph_status graph_trace_text(struct graph_context *context, const struct g
 {
     struct graph_page page = {.context = context, .network = network, .trace = trace, .style = *style};
     page.status = graph_page_list(&page);
-    graph_page_bytes(&page, "", 1);
-    if (page.status == GRAPH_OK) {
-        *text = page.text.items;
-        page.text.items = NULL;
-    }
-    graph_page_release(&page);
-    return page.status;
+    return graph_page_take_text(&page, text);
 }

@@ -16,7 +16,19 @@ void graph_page_release(struct graph_page *page)
         graph_free(page->names[i]);
     graph_free((void *)page->names);
     graph_free(page->final_states);
+    graph_free(page->numbers);
     graph_free(page->text.items);
+}
+
+enum graph_status graph_page_take_text(struct graph_page *page, char **text)
+{
+    graph_page_bytes(page, "", 1);
+    if (page->status == GRAPH_OK) {
+        *text = page->text.items;
+        page->text.items = NULL;
+    }
+    graph_page_release(page);
+    return page->status;
 }
 
 static int compare_names(const void *left, const void *right, void *components)

@@ -19,10 +19,14 @@ struct graph_page {
     GRAPH_VECTOR(char) text; /* not terminated */
     char **names;            /* by component; see graph_page_name_components */
     uint32_t *final_states;  /* by component; see graph_page_find_deadlock */
+    size_t *numbers;         /* for a chart of an excerpt: by step, and for the end, its place in the whole trace */
     enum graph_status status;
 };
 
 void graph_page_release(struct graph_page *page);
+
+/* Releases the page, and hands over its text unless it has failed. */
+GRAPH_MUST_CHECK enum graph_status graph_page_take_text(struct graph_page *page, char **text);
 
 /* Fills in `names`. Components of one name get their positions added, as in `cell#2`. */
 GRAPH_MUST_CHECK enum graph_status graph_page_name_components(struct graph_page *page);

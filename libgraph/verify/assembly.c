@@ -157,8 +157,9 @@ static enum graph_status rewrite_rules(struct graph_assembly *assembly, uint32_t
     return graph_add_sum_rules(assembly, heir);
 }
 
-/* Enters the planned merge in the journal. The last one has no `quotient`. */
-static enum graph_status record(struct graph_assembly *assembly, struct graph_choice choice, struct graph_lts *quotient)
+/* Enters the planned merge in the journal. The last one has no `piece`. */
+static enum graph_status record(struct graph_assembly *assembly, struct graph_choice choice,
+                                const struct graph_piece *piece)
 {
     struct graph_plan *plan = &assembly->plan;
     struct graph_journal *journal = assembly->journal;
@@ -172,8 +173,13 @@ static enum graph_status record(struct graph_assembly *assembly, struct graph_ch
     journal->divergence = assembly->goal->equivalence.divergence;
     journal->linear = assembly->goal->detail != GRAPH_DETAIL_BRANCHING;
 
-    struct graph_merge merge = {&plan->inside, plan->label_count, plan->scratch.items,
-                                quotient ? plan->strong.items : NULL, journal->linear ? quotient : NULL};
+    struct graph_merge merge = {&plan->inside, plan->label_count, .nodes = plan->scratch.items};
+    if (piece) {
+        merge.strong = plan->strong.items;
+        merge.reduced = journal->linear ? piece->lts : NULL;
+        merge.states = piece->states;
+        merge.reduced_states = piece->lts->state_count;
+    }
     return graph_journal_add(assembly->context, journal, &merge);
 }
 
@@ -181,7 +187,7 @@ enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct g
 {
     struct graph_piece piece = {0};
     GRAPH_TRY(graph_assembly_try(assembly, choice, GRAPH_NO_CAP, &piece));
-    enum graph_status status = record(assembly, choice, piece.lts);
+    enum graph_status status = record(assembly, choice, &piece);
 
     for (size_t i = 0; i < choice.count; i++) {
         struct graph_part *part = &assembly->parts[choice.parts[i]];

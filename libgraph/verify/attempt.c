@@ -80,6 +80,15 @@ void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, 
                             remark ? ", " : "", remark ? remark : ""));
 }
 
+void graph_note_tree(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states,
+                     const struct graph_journal *journal)
+{
+    struct graph_lifting lifting = {attempt->batch->network, .journal = journal};
+    if (attempt->batch->options->tree)
+        graph_journal_outline(attempt->context, &lifting, graph_strategy_names[method], states,
+                              &attempt->outcome->tree);
+}
+
 static void give_verdict(struct graph_attempt *attempt, enum graph_strategy method, enum graph_verdict verdict)
 {
     attempt->outcome->verdict = verdict;
@@ -137,6 +146,7 @@ enum graph_status graph_conclude_on(struct graph_attempt *attempt, enum graph_st
     if (method == GRAPH_STRATEGY_LINEAR)
         attempt->outcome->relation = graph_strategy_names[method];
     give_verdict(attempt, method, holds ? GRAPH_TRUE : GRAPH_FALSE);
+    graph_note_tree(attempt, method, ground->lts->state_count, &ground->journal);
 
     struct graph_lifting decided = {batch->network, &ground->journal, ground->lts,
                                     ground->needs ? ground->needs->representative : NULL, false};
@@ -150,6 +160,7 @@ enum graph_status graph_conclude_from(struct graph_attempt *attempt, enum graph_
 {
     struct graph_batch *batch = attempt->batch;
     give_verdict(attempt, method, finding->verdict);
+    graph_note_tree(attempt, method, finding->states, journal);
 
     struct graph_lifting decided = {batch->network, journal, NULL, attempt->needs.representative, false};
     enum graph_status status = graph_exhibit_finding(attempt->context, &batch->exhibitor, attempt->property, finding,
@@ -171,6 +182,8 @@ enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin
         return graph_fail(attempt->context, GRAPH_TOO_LARGE, "as %s", name);
 
     give_verdict(attempt, GRAPH_STRATEGY_SYMMETRY, known->verdict);
+    graph_free(attempt->outcome->tree);
+    attempt->outcome->tree = NULL;
     add_note(attempt, "as ", name);
     if (!known->evidence)
         return GRAPH_OK;

@@ -139,6 +139,7 @@ void graph_outcomes_free(struct graph_outcome *outcomes, size_t count)
         graph_free(outcomes[i].note);
         graph_free(outcomes[i].explanation);
         graph_evidence_free(outcomes[i].evidence);
+        graph_free(outcomes[i].tree);
     }
     graph_free(outcomes);
 }

@@ -109,6 +109,10 @@ GRAPH_MUST_CHECK enum graph_status graph_conclude_as(struct graph_attempt *attem
 /* Adds a line to the explanation, if one was asked for and there is memory for it. `remark` may be NULL. */
 void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states, const char *remark);
 
+/* Replaces the tree of the outcome, if one was asked for. `states` are those of its root. */
+void graph_note_tree(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states,
+                     const struct graph_journal *journal);
+
 /* portfolio.c: an effort that gives each strategy which the options allow the budget of the round. It fails with
  * GRAPH_TOO_LARGE once all have retired. */
 graph_effort graph_try_strategies;

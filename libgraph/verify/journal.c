@@ -22,6 +22,8 @@ static enum graph_status copy_merge(struct graph_context *context, const struct 
         GRAPH_TRY(GRAPH_NEW(context, copy->strong, merge->label_count));
         memcpy(copy->strong, merge->strong, merge->label_count * sizeof *merge->strong);
     }
+    copy->states = merge->states;
+    copy->reduced_states = merge->reduced_states;
     return GRAPH_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "check/witness.h"
 #include "graph/evidence.h"
+#include "graph/tree.h"
 
 /* One product. Nodes number the components of the network first, and then these. */
 struct graph_merge {
@@ -13,6 +14,8 @@ struct graph_merge {
     uint32_t *nodes;           /* by part */
     bool *strong;              /* by label; NULL for the last product, which was not reduced */
     struct graph_lts *reduced; /* what became of the product, if the journal is linear */
+    uint32_t states;           /* of the product, if it was reduced */
+    uint32_t reduced_states;   /* 0 if it was not */
 };
 
 /* All-zero is empty. */
@@ -35,6 +38,11 @@ struct graph_lifting {
     const uint32_t *image;       /* by label of the network: its label in `lts`; NULL if they are the same */
     bool settles;                /* the run is to end where no part can take an internal step */
 };
+
+/* Replaces `*tree` by the parts that the journal leaves, under a root with that method and those states, or by NULL for
+ * want of memory. It needs only the network and the journal, which may have been cut short by a failure. */
+void graph_journal_outline(struct graph_context *context, const struct graph_lifting *lifting, const char *method,
+                           uint64_t states, struct graph_tree **tree);
 
 /* Makes a run of the network that passes through states equivalent to those of `run`, with the same steps but for
  * inert ones between them, and replays it. A cycle may come out several times as long. A run that is stuck only because

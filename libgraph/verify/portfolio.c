@@ -40,7 +40,7 @@ static enum graph_status build(struct graph_attempt *attempt, const struct tacti
 {
     struct graph_batch *batch = attempt->batch;
     struct graph_ground ground = {.needs = &attempt->needs, .only_proves = only_proves};
-    composition.journal = batch->options->evidence ? &ground.journal : NULL;
+    composition.journal = batch->options->evidence || batch->options->tree ? &ground.journal : NULL;
     composition.budget = batch->options->strategy == GRAPH_STRATEGY_DEFAULT ? budget : 0;
     enum graph_status status = graph_compose(attempt->context, &composition, &ground.lts);
 
@@ -48,6 +48,8 @@ static enum graph_status build(struct graph_attempt *attempt, const struct tacti
     (void)snprintf(remark, sizeof remark, "stopped with %zu parts left", composition.parts_left);
     graph_note_step(attempt, tactic->strategy, composition.largest_states, ground.lts ? NULL : remark);
     attempt->progress->parts_left = composition.parts_left;
+    if (!ground.lts && (ground.journal.merges.count > 0 || !attempt->outcome->tree))
+        graph_note_tree(attempt, tactic->strategy, 0, &ground.journal);
     if (status == GRAPH_OK && ground.lts)
         status = graph_conclude_on(attempt, tactic->strategy, &ground);
     if (status == GRAPH_OK && ground.lts && attempt->outcome->verdict == GRAPH_UNKNOWN)

@@ -57,7 +57,7 @@ static enum graph_status build(struct sharing *sharing, uint64_t budget)
 {
     struct graph_batch *batch = sharing->batch;
     struct graph_ground *ground = &sharing->ground;
-    struct graph_journal *journal = batch->options->evidence ? &ground->journal : NULL;
+    struct graph_journal *journal = batch->options->evidence || batch->options->tree ? &ground->journal : NULL;
     if (batch->flat) {
         GRAPH_TRY(graph_flatten(sharing->context, batch->network, GRAPH_NO_CAP, journal ? &journal->vectors : NULL,
                                 &ground->lts));

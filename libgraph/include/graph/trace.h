@@ -23,6 +23,13 @@ GRAPH_MUST_CHECK enum graph_status graph_trace_text(struct graph_context *contex
                                                     const struct graph_trace *trace,
                                                     const struct graph_trace_style *style, char **text);
 
+/* The same as a sequence chart in SVG. Of a long trace it draws about `most` steps, from its start, its end and around
+ * the start of its cycle, and a row that counts each stretch between them. */
+GRAPH_MUST_CHECK enum graph_status graph_evidence_chart(struct graph_context *context,
+                                                        const struct graph_network *network,
+                                                        const struct graph_evidence *evidence, size_t most,
+                                                        char **text);
+
 enum graph_trace_format {
     GRAPH_TRACE_AUT,  /* a path or lasso in the network's labels; a hidden step is the internal action */
     GRAPH_TRACE_TEXT, /* as graph_trace_text, with nothing folded */

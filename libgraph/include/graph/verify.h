@@ -5,6 +5,7 @@
 #include "graph/evidence.h"
 #include "graph/logic.h"
 #include "graph/network.h"
+#include "graph/tree.h"
 
 enum graph_strategy {
     GRAPH_STRATEGY_DEFAULT,    /* all that serve the question, under growing budgets */
@@ -146,6 +147,7 @@ struct graph_outcome {
     bool interrupted;        /* it is unknown because the work was cancelled */
     char *explanation;       /* NULL unless it was asked for: lines on what was kept and what was tried */
     struct graph_evidence *evidence; /* NULL unless it was asked for; if it was past a budget, the note says so */
+    struct graph_tree *tree; /* likewise; without a verdict it is of the last composition that was tried, if any */
 };
 
 enum graph_evidence_wish {
@@ -161,6 +163,7 @@ struct graph_check_options {
     double timeout;                        /* seconds for each property; 0: none */
     bool as_is;                            /* as for graph_compare */
     bool explain;                          /* give each outcome its explanation */
+    bool tree;                             /* give each outcome its composition tree, but for a renaming */
     /* Unless NULL, called for each outcome in the order of the batch, as soon as it and those before it are known.
      * It is called from any thread, but never from two at once. */
     void (*decided)(void *data, const struct graph_property *property, const struct graph_outcome *outcome);
