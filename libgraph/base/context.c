@@ -58,11 +58,17 @@ struct graph_context *graph_context_branch(struct graph_context *parent, double 
     }
 
     context->shared = parent->shared;
-    context->is_branch = true;
+    context->is_branch = context->is_quiet = true;
     context->timeout = parent->timeout;
     context->deadline = parent->deadline;
+    graph_context_watch(context, parent->watch, parent->watch_data);
     set_timeout(context, timeout);
     return context;
+}
+
+void graph_context_speak(struct graph_context *context)
+{
+    context->is_quiet = false;
 }
 
 void graph_context_free(struct graph_context *context)
@@ -101,7 +107,7 @@ void graph_set_message(struct graph_context *context, const char *format, ...)
 void graph_report(struct graph_context *context, enum graph_event event, const char *format, ...)
 {
     struct shared *shared = context->shared;
-    if (!shared->settings.listener || (context->is_branch && event == GRAPH_EVENT_STATISTIC))
+    if (!shared->settings.listener || (context->is_quiet && event == GRAPH_EVENT_STATISTIC))
         return;
 
     char text[MESSAGE_SIZE];
@@ -125,6 +131,12 @@ void graph_resume(struct graph_context *context)
     context->shared->cancelled = false;
 }
 
+void graph_context_watch(struct graph_context *context, graph_watcher *watch, void *data)
+{
+    context->watch = watch;
+    context->watch_data = data;
+}
+
 enum graph_status graph_poll(struct graph_context *context, const char *step, uint64_t count)
 {
     struct shared *shared = context->shared;
@@ -137,7 +149,10 @@ enum graph_status graph_poll(struct graph_context *context, const char *step, ui
 
     if (step && now > shared->next_progress) {
         shared->next_progress = now + PROGRESS_SECONDS;
-        graph_report(context, GRAPH_EVENT_PROGRESS, "%s: %" PRIu64, step, count);
+        if (context->watch)
+            context->watch(context->watch_data, step, count);
+        else
+            graph_report(context, GRAPH_EVENT_PROGRESS, "%s: %" PRIu64, step, count);
     }
     return GRAPH_OK;
 }

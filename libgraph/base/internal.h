@@ -41,8 +41,11 @@ struct shared {
 struct graph_context {
     struct shared *shared;
     bool is_branch;
+    bool is_quiet;
     double timeout;
     double deadline; /* 0: none */
+    graph_watcher *watch;
+    void *watch_data;
     char message[MESSAGE_SIZE];
 };
 

@@ -230,17 +230,6 @@ static void give_up(struct graph_attempt *attempt, enum graph_status status)
                  "a smaller instance, or a script with interfaces or obligations");
 }
 
-static void announce(struct graph_batch *batch, size_t index)
-{
-    pthread_mutex_lock(&batch->lock);
-    batch->cases[index].done = true;
-    for (; batch->announced < batch->properties->count && batch->cases[batch->announced].done; batch->announced++)
-        if (batch->options->decided)
-            batch->options->decided(batch->options->decided_data, &batch->properties->items[batch->announced],
-                                    &batch->outcomes[batch->announced]);
-    pthread_mutex_unlock(&batch->lock);
-}
-
 enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, graph_effort *effort, void *data)
 {
     struct graph_attempt attempt = {.batch = batch,
@@ -255,7 +244,10 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
     if (!attempt.context)
         return GRAPH_OUT_OF_MEMORY;
 
-    enum graph_status status = prepare(&attempt);
+    graph_context_watch(attempt.context, graph_watch_attempt, &attempt);
+    enum graph_status status = graph_poll(attempt.context, "rounds so far", batch->round);
+    if (status != GRAPH_CANCELLED)
+        status = prepare(&attempt);
     if (status == GRAPH_OK)
         status = effort(&attempt, data);
     graph_needs_release(&attempt.needs);
@@ -265,10 +257,13 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
     bool ends = graph_is_budget(status) && !attempt.progress->crowded;
     if (ends)
         give_up(&attempt, status);
-    if (ends || (status == GRAPH_OK && attempt.outcome->verdict != GRAPH_UNKNOWN))
-        announce(batch, index);
+    bool forgiven = batch->forgives && (status == GRAPH_BAD_INPUT || status == GRAPH_REFUSED);
+    if (forgiven)
+        graph_fail_property(attempt.context, batch, index);
+    else if (ends || (status == GRAPH_OK && attempt.outcome->verdict != GRAPH_UNKNOWN))
+        graph_announce(batch, index);
 
-    status = graph_is_budget(status) ? GRAPH_OK : status;
+    status = graph_is_budget(status) || forgiven ? GRAPH_OK : status;
     if (status != GRAPH_OK)
         graph_set_message(batch->context, "%s", graph_message(attempt.context));
     graph_context_free(attempt.context);

@@ -11,6 +11,7 @@
 /* What is kept of a property from one round to the next. */
 struct graph_case {
     bool done;
+    bool told;         /* to the caller */
     bool waits;        /* it is a renaming of a property that is not done */
     bool warned;       /* of vacuity */
     bool crowded;      /* it ran out of memory beside others, and is to be tried alone */
@@ -19,11 +20,25 @@ struct graph_case {
     char *obstacle;    /* why the last strategy retired */
 };
 
+/* What the batches of a campaign share: their count of outcomes, and the turn to tell one. */
+struct graph_board {
+    pthread_mutex_t lock;
+    double start;
+    bool streams; /* after the first second outcomes come in any order, and none is kept once it is told */
+    size_t verdicts[GRAPH_TRUE + 1];
+    size_t open;      /* properties of the batches that are there */
+    size_t jobs_left; /* that were not opened yet */
+};
+
 struct graph_batch {
     struct graph_context *context;
     const struct graph_network *network;
     const struct graph_properties *properties;
     const struct graph_check_options *options;
+    struct graph_board *board;
+    const char *name; /* this and the next as in struct graph_job */
+    bool forgives;
+
     struct graph_labels *labels; /* what the formulas are read against: the network's, and maybe more */
     bool *imposed;               /* by label: the strong ones of the relation in the options */
     struct graph_cache cache;
@@ -35,12 +50,14 @@ struct graph_batch {
     unsigned round;  /* from 0 */
     uint64_t budget; /* of work, for each strategy and property in this round */
     bool alone;      /* no other property is being decided */
+    bool in_company; /* other batches are being decided, so the crowded properties must wait */
+    bool retrying;   /* only the crowded ones are tried */
     bool unshared;   /* the graph for all properties was past the time or the memory */
 
     struct graph_outcome *outcomes;
     struct graph_case *cases;
-    pthread_mutex_t lock; /* for `done`, and this: */
-    size_t announced;
+    size_t announced; /* all before this are told; the board's lock guards it, `done`, `told` and these: */
+    size_t held;      /* done, and not told */
 };
 
 /* The work on one property in one round. */
@@ -52,6 +69,7 @@ struct graph_attempt {
     struct graph_case *progress;
     struct graph_needs needs;
     double start;
+    _Atomic enum graph_strategy running;
 };
 
 /* A graph that answers a property as the network does. */
@@ -126,7 +144,53 @@ GRAPH_MUST_CHECK enum graph_status graph_share(struct graph_batch *batch, uint64
 GRAPH_MUST_CHECK enum graph_status graph_defer_renamings(struct graph_batch *batch);
 GRAPH_MUST_CHECK enum graph_status graph_end_renamings(struct graph_batch *batch);
 
-/* batch.c: makes the effort for all properties that are not done, in parallel, and then alone for the crowded ones. */
+/* board.c */
+
+void graph_board_init(struct graph_board *board, bool streams);
+void graph_board_release(struct graph_board *board);
+
+/* Ends a property with the outcome that it has, and tells those whose turn has come. */
+void graph_announce(struct graph_batch *batch, size_t index);
+
+/* Ends it as failed, for the reason that `context` has. */
+void graph_fail_property(struct graph_context *context, struct graph_batch *batch, size_t index);
+
+/* Ends all that are not done as interrupted, and tells all. */
+void graph_salvage(struct graph_batch *batch);
+
+/* Tells the outcomes that have waited long enough, or all that there are. */
+void graph_tell_due(struct graph_batch *batch, bool all);
+
+/* For an attempt, and for a batch. They do that too. */
+graph_watcher graph_watch_attempt;
+graph_watcher graph_watch_batch;
+
+/* batch.c */
+
+/* The caller sets the fields down to `forgives`, and the rest to zero. On failure it still needs its release, which
+ * frees the outcomes unless the caller took them and left NULL. */
+GRAPH_MUST_CHECK enum graph_status graph_batch_init(struct graph_batch *batch);
+void graph_batch_release(struct graph_batch *batch);
+
+static inline bool graph_batch_is_done(const struct graph_batch *batch)
+{
+    return batch->announced == batch->properties->count;
+}
+
+/* Gives each open property the budget of a round. */
+GRAPH_MUST_CHECK enum graph_status graph_batch_play(struct graph_batch *batch, unsigned round, bool in_company);
+
+/* After a round in company: tries the crowded properties alone. */
+GRAPH_MUST_CHECK enum graph_status graph_batch_retry(struct graph_batch *batch);
+
+/* Leaves only its verdict. */
+void graph_outcome_release(struct graph_outcome *outcome);
+
+/* Frees what it keeps only to save time. */
+void graph_batch_shed(struct graph_batch *batch);
+
+/* Makes the effort for all open properties, in parallel, and unless the batch is in company, then alone for the crowded
+ * ones. */
 GRAPH_MUST_CHECK enum graph_status graph_attempt_all(struct graph_batch *batch, graph_effort *effort, void *data);
 
 #endif

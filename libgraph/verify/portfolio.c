@@ -220,6 +220,7 @@ static enum graph_status try_tactic(struct graph_attempt *attempt, const struct 
     if (!named && batch->round < tactic->first_round)
         return GRAPH_OK;
 
+    attempt->running = tactic->strategy;
     enum graph_status status =
         tactic->run(attempt, tactic, named ? batch->budget : batch->budget / WHOLE_SHARE * tactic->share);
     if (status != GRAPH_TOO_LARGE && (status != GRAPH_OUT_OF_MEMORY || !batch->alone))

@@ -71,7 +71,7 @@ static enum graph_status conclude(struct graph_attempt *attempt, void *origin)
 /* A warning of vacuity names a property's own actions, so the renamings of one that has it are decided after all. */
 enum graph_status graph_end_renamings(struct graph_batch *batch)
 {
-    batch->alone = true;
+    batch->alone = !batch->in_company;
     for (size_t index = batch->announced; index < batch->properties->count; index++) {
         size_t origin = graph_renamings_origin(&batch->renamings, index);
         if (!batch->cases[index].waits || !batch->cases[origin].done)

@@ -105,6 +105,11 @@ static enum graph_status share(struct sharing *sharing, uint64_t budget)
     if (status != GRAPH_OK && !graph_is_budget(status))
         return graph_fail(batch->context, status, "%s", graph_message(sharing->context));
 
+    if (status == GRAPH_OUT_OF_MEMORY && batch->in_company) {
+        for (size_t index = batch->announced; budget == 0 && index < batch->properties->count; index++)
+            batch->cases[index].crowded = true;
+        return GRAPH_OK;
+    }
     if (budget == 0)
         return graph_attempt_all(batch, decide, sharing);
     batch->unshared = status != GRAPH_OK || sharing->ground.lts;

@@ -12,9 +12,9 @@ struct graph_job {
     const char *name;                    /* for the progress line; may be NULL */
     const struct graph_network *network; /* may be NULL if there are no properties */
     const struct graph_properties *properties;
-    /* Its `decided` gets each outcome once, and never runs beside that of another job or `close`. Outcomes come in the
-     * order of the batch during the campaign's first second, and from then on as they are known. An outcome does not
-     * outlast the call. */
+    /* Its `decided` gets each outcome once, and never runs beside that of another job or `close`. Outcomes come as they
+     * are known, but for the campaign's first second in the order of the batch, within each round if there are other
+     * jobs. An outcome does not outlast the call. */
     struct graph_check_options options;
     bool forgives; /* a property that is refused or wrong for the model gets a `failed` outcome, and the others go on */
 };

@@ -55,6 +55,9 @@ struct graph_context *graph_context_new(const struct graph_settings *settings);
  * What is made through it may outlive it. */
 struct graph_context *graph_context_branch(struct graph_context *parent, double timeout);
 
+/* Lets a branch report statistics too. */
+void graph_context_speak(struct graph_context *context);
+
 void graph_context_free(struct graph_context *context);
 
 /* Why the last call failed; it may span several lines, and has no final newline. */
@@ -78,6 +81,10 @@ void graph_resume(struct graph_context *context);
 /* Fails once the work is cancelled or out of time, and reports progress as "STEP: COUNT" unless `step` is NULL.
  * It reads the clock: a long loop calls it every few thousand turns. */
 GRAPH_MUST_CHECK enum graph_status graph_poll(struct graph_context *context, const char *step, uint64_t count);
+
+/* From now on, where graph_poll on this context or a new branch of it would report progress, it calls `watch`. */
+typedef void graph_watcher(void *data, const char *step, uint64_t count);
+void graph_context_watch(struct graph_context *context, graph_watcher *watch, void *data);
 
 /* Seconds on a monotonic clock. */
 double graph_clock(void);
