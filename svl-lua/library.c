@@ -6,7 +6,7 @@
 
 // clang-format off
 #define MODULES(X) \
-    X(commands) X(difference) X(evidence) X(gates) X(growth) X(hosted) X(infix) X(init) X(machine) \
+    X(campaign) X(commands) X(difference) X(evidence) X(gates) X(growth) X(hosted) X(infix) X(init) X(machine) \
     X(model) X(network) X(obligations) X(outer) X(parallel) X(parameters) X(partners) X(parts) X(prompt) \
     X(properties) X(questions) X(report) X(resources) X(script) X(strategies) X(support) X(types) X(variables)
 // clang-format on

@@ -60,6 +60,14 @@ void svl_end_job(lua_State *lua, struct graph_context *job, enum graph_status st
 /* Pushes a zeroed userdata whose metatable, `type`, calls `release` on collection and on closing. */
 void *svl_push_object(lua_State *lua, size_t size, const char *type, lua_CFunction release);
 
+/* svl.c */
+
+/* Calls the function on top of the stack with the compiled file and the list of its arguments; it gives two results. */
+void svl_run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count);
+
+/* On top of the stack is a complaint for each parameter that was not declared. Raises it, or marks the others used. */
+void svl_heed_complaints(lua_State *lua, const struct svl_load_options *options);
+
 /* prompt.c */
 
 /* Runs the script, unless its path is "-", and then what the prompt reads. Gives false if an error is to count. */

@@ -25,8 +25,7 @@ static void push_texts(lua_State *lua, const char *const *texts, size_t count)
     }
 }
 
-/* Calls the function on top of the stack with the compiled file and the list of its arguments; it gives two results. */
-static void run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count)
+void svl_run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count)
 {
     if (luaL_loadfilex(lua, path, "t") != LUA_OK)
         lua_error(lua);
@@ -34,13 +33,8 @@ static void run_file(lua_State *lua, const char *path, const char *const *argume
     lua_call(lua, 2, 2);
 }
 
-static int run_model(lua_State *lua)
+void svl_heed_complaints(lua_State *lua, const struct svl_load_options *options)
 {
-    struct model *model = lua_touserdata(lua, 1);
-    const struct svl_load_options *options = model->options;
-    svl_push_module(lua, "svl.model");
-    run_file(lua, svl_runtime(lua)->path, options->parameters, options->parameter_count);
-
     for (size_t i = 0; i < options->parameter_count; i++) {
         bool used = lua_rawgeti(lua, -1, (lua_Integer)i + 1) == LUA_TNIL;
         if (!used && !options->used)
@@ -49,6 +43,15 @@ static int run_model(lua_State *lua)
             options->used[i] = true;
         lua_pop(lua, 1);
     }
+}
+
+static int run_model(lua_State *lua)
+{
+    struct model *model = lua_touserdata(lua, 1);
+    const struct svl_load_options *options = model->options;
+    svl_push_module(lua, "svl.model");
+    svl_run_file(lua, svl_runtime(lua)->path, options->parameters, options->parameter_count);
+    svl_heed_complaints(lua, options);
 
     svl_to_network(lua, -2);
     struct graph_network **owner = svl_test_network(lua, -2);
@@ -99,7 +102,7 @@ static int run_script(lua_State *lua)
     const char *path = strcmp(script->path, "-") == 0 ? NULL : script->path;
     svl_push_module(lua, "svl.script");
     lua_getfield(lua, -1, "run");
-    run_file(lua, path, script->arguments, script->argument_count);
+    svl_run_file(lua, path, script->arguments, script->argument_count);
     run->exit_code = (int)lua_tointeger(lua, -2);
     return 0;
 }

@@ -59,11 +59,17 @@ struct graph_context *graph_context_branch(struct graph_context *parent, double 
 
     context->shared = parent->shared;
     context->is_branch = context->is_quiet = true;
+    context->spares = parent->spares;
     context->timeout = parent->timeout;
     context->deadline = parent->deadline;
     graph_context_watch(context, parent->watch, parent->watch_data);
     set_timeout(context, timeout);
     return context;
+}
+
+void graph_context_spare(struct graph_context *context)
+{
+    context->spares = true;
 }
 
 void graph_context_speak(struct graph_context *context)

@@ -42,6 +42,7 @@ struct graph_context {
     struct shared *shared;
     bool is_branch;
     bool is_quiet;
+    bool spares;
     double timeout;
     double deadline; /* 0: none */
     graph_watcher *watch;

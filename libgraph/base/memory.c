@@ -50,12 +50,13 @@ static bool charge(struct graph_context *context, size_t size)
     struct budget *budget = &context->shared->budget;
     size_t wanted = atomic_fetch_add(&budget->used, size) + size;
     size_t allowed = allowance(budget, wanted);
-    if (wanted > allowed) {
+    size_t spared = context->spares ? budget->limit / RESERVE_SHARE : 0;
+    if (wanted + spared > allowed) {
         refund(budget, size);
         size_t unit = allowed < 16 * MEBIBYTE ? KIBIBYTE : MEBIBYTE;
         const char *name = unit == KIBIBYTE ? "kB" : "MB";
         graph_set_message(context, "out of memory: at least %zu %s are needed, and %s %zu %s",
-                          (wanted + unit - 1) / unit, name,
+                          (wanted + spared + unit - 1) / unit, name,
                           budget->limit ? "--max-memory allows" : "the machine has room for", allowed / unit, name);
         return false;
     }

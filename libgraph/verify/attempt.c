@@ -244,6 +244,8 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
     if (!attempt.context)
         return GRAPH_OUT_OF_MEMORY;
 
+    if (!batch->alone)
+        graph_context_spare(attempt.context);
     graph_context_watch(attempt.context, graph_watch_attempt, &attempt);
     enum graph_status status = graph_poll(attempt.context, "rounds so far", batch->round);
     if (status != GRAPH_CANCELLED)

@@ -164,7 +164,13 @@ enum graph_status graph_batch_play(struct graph_batch *batch, unsigned round, bo
     batch->budget = FIRST_BUDGET << GROWTH_BITS * (round < LAST_ROUND ? round : LAST_ROUND);
     batch->in_company = in_company;
     batch->retrying = false;
-    return play(batch);
+    enum graph_status status = play(batch);
+    if (status != GRAPH_OUT_OF_MEMORY || !in_company)
+        return status;
+
+    for (size_t index = batch->announced; index < batch->properties->count; index++)
+        batch->cases[index].crowded = true;
+    return GRAPH_OK;
 }
 
 enum graph_status graph_batch_retry(struct graph_batch *batch)

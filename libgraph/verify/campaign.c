@@ -10,7 +10,7 @@
 
 enum stage {
     STAGE_NEW,
-    STAGE_CROWDED, /* it did not fit beside the others, and is not open */
+    STAGE_CROWDED, /* it did not fit beside the others; it may be loaded, but has no batch */
     STAGE_OPEN,
     STAGE_CLOSED,
 };
@@ -18,7 +18,6 @@ enum stage {
 struct entry {
     struct graph_job job;
     struct graph_batch batch;
-    bool has_batch;
 };
 
 struct scheduler {
@@ -26,7 +25,7 @@ struct scheduler {
     const struct graph_campaign *campaign;
     struct graph_board board;
     uint8_t *stages;           /* by job */
-    struct entry **entries;    /* by job, while it is open */
+    struct entry **entries;    /* by job, while it is loaded */
     struct graph_numbers jobs; /* those that are not closed */
     unsigned round;
     bool in_company;
@@ -46,7 +45,7 @@ static enum graph_status close_job(struct scheduler *scheduler, size_t index, en
 {
     const struct graph_campaign *campaign = scheduler->campaign;
     struct entry *entry = scheduler->entries[index];
-    if (entry && entry->has_batch) {
+    if (scheduler->stages[index] == STAGE_OPEN) {
         if (status == GRAPH_CANCELLED)
             graph_salvage(&entry->batch);
         graph_tell_due(&entry->batch, true);
@@ -84,16 +83,18 @@ static enum graph_status load(struct scheduler *scheduler, size_t index)
 
 static enum graph_status open_job(struct scheduler *scheduler, size_t index)
 {
-    enum graph_status status = load(scheduler, index);
+    enum graph_status status = scheduler->entries[index] ? GRAPH_OK : load(scheduler, index);
+    if (scheduler->stages[index] == STAGE_NEW) {
+        pthread_mutex_lock(&scheduler->board.lock);
+        scheduler->board.jobs_left--;
+        pthread_mutex_unlock(&scheduler->board.lock);
+    }
+    scheduler->stages[index] = STAGE_CROWDED;
     if (status == GRAPH_OUT_OF_MEMORY && scheduler->in_company) {
         discard(scheduler, index);
-        scheduler->stages[index] = STAGE_CROWDED;
         return GRAPH_OK;
     }
 
-    pthread_mutex_lock(&scheduler->board.lock);
-    scheduler->board.jobs_left--;
-    pthread_mutex_unlock(&scheduler->board.lock);
     struct entry *entry = scheduler->entries[index];
     if (status != GRAPH_OK || entry->job.properties->count == 0)
         return close_job(scheduler, index, status);
@@ -106,10 +107,13 @@ static enum graph_status open_job(struct scheduler *scheduler, size_t index)
                                         .board = &scheduler->board,
                                         .name = job->name,
                                         .forgives = job->forgives};
-    entry->has_batch = true;
-    scheduler->stages[index] = STAGE_OPEN;
     graph_context_watch(entry->batch.context, graph_watch_batch, &entry->batch);
     status = graph_batch_init(&entry->batch);
+    if (status == GRAPH_OUT_OF_MEMORY && scheduler->in_company && !entry->batch.cases) {
+        graph_batch_release(&entry->batch);
+        return GRAPH_OK;
+    }
+    scheduler->stages[index] = STAGE_OPEN;
     return status == GRAPH_OK ? GRAPH_OK : close_job(scheduler, index, status);
 }
 

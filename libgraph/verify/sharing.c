@@ -105,11 +105,8 @@ static enum graph_status share(struct sharing *sharing, uint64_t budget)
     if (status != GRAPH_OK && !graph_is_budget(status))
         return graph_fail(batch->context, status, "%s", graph_message(sharing->context));
 
-    if (status == GRAPH_OUT_OF_MEMORY && batch->in_company) {
-        for (size_t index = batch->announced; budget == 0 && index < batch->properties->count; index++)
-            batch->cases[index].crowded = true;
-        return GRAPH_OK;
-    }
+    if (status == GRAPH_OUT_OF_MEMORY && batch->in_company)
+        return budget == 0 ? status : GRAPH_OK;
     if (budget == 0)
         return graph_attempt_all(batch, decide, sharing);
     batch->unshared = status != GRAPH_OK || sharing->ground.lts;
@@ -125,6 +122,8 @@ enum graph_status graph_share(struct graph_batch *batch, uint64_t budget)
         return GRAPH_OK;
 
     sharing.context = graph_context_branch(batch->context, batch->options->timeout);
+    if (sharing.context && batch->in_company)
+        graph_context_spare(sharing.context);
     enum graph_status status = sharing.context ? share(&sharing, budget) : GRAPH_OUT_OF_MEMORY;
     graph_lts_free(sharing.ground.lts);
     graph_journal_release(&sharing.ground.journal);

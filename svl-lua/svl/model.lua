@@ -10,7 +10,7 @@ local WITHHELD = {
 }
 
 ---What a model has in place of Lua's own functions.
-local replacements = { svl = require("svl.init") }
+local replacements = { svl = require("svl.init"), print = support.print_aside }
 
 ---@param map table
 ---@param keys any[]
@@ -56,14 +56,6 @@ function replacements.pairs(map)
     index = advance(map, keys, index)
     if keys[index] ~= nil then return keys[index], rawget(map, keys[index]) end
   end
-end
-
----Standard output may be carrying the graph.
----@param ... any
-function replacements.print(...)
-  local texts = {}
-  for index = 1, select("#", ...) do texts[index] = tostring((select(index, ...))) end
-  io.stderr:write(table.concat(texts, "\t"), "\n")
 end
 
 ---@param chunk string|function

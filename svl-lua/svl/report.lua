@@ -155,6 +155,11 @@ function report.status()
   return counts.failed > 0 and EXIT_FAILED or counts.unknown + loose > 0 and EXIT_UNDECIDED or 0
 end
 
+---@return boolean # whether any property was reported
+function report.has_lines()
+  return counts.passed + counts.failed + counts.unknown > 0
+end
+
 ---@return boolean # whether the summary is still due
 function report.is_open()
   return not closed

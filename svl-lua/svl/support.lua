@@ -120,6 +120,14 @@ function support.plural(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
+---Lua's `print`, for where standard output may be carrying a graph or a report.
+---@param ... any
+function support.print_aside(...)
+  local texts = {}
+  for index = 1, select("#", ...) do texts[index] = tostring((select(index, ...))) end
+  io.stderr:write(table.concat(texts, "\t"), "\n")
+end
+
 ---Makes each function of the table an entry of the library, so that its errors name the user's line.
 ---@param functions table
 function support.publish(functions)

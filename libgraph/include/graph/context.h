@@ -55,6 +55,10 @@ struct graph_context *graph_context_new(const struct graph_settings *settings);
  * What is made through it may outlive it. */
 struct graph_context *graph_context_branch(struct graph_context *parent, double timeout);
 
+/* Makes a branch, and new branches of it, leave a small part of a stated memory budget to the other contexts. So work
+ * that grows until it fails does not make small jobs beside it fail too. */
+void graph_context_spare(struct graph_context *context);
+
 /* Lets a branch report statistics too. */
 void graph_context_speak(struct graph_context *context);
 
