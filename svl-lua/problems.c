@@ -44,7 +44,7 @@ static enum rank rank_of(const char *name)
     return network ? RANK_NETWORK : RANK_GRAPH;
 }
 
-/* Bytes, and not the locale, so that every machine has the same order. */
+/* Numbers count by value, and the locale does not, so every machine has the same order. */
 static int compare_names(const FTSENT **left, const FTSENT **right)
 {
     return strverscmp((*left)->fts_name, (*right)->fts_name);
