@@ -15,12 +15,16 @@ else ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(CORES)
 endif
 
-# `make setup lint` installs the linters too, and `make setup bench` what measures.
+# `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
 PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev libexpat1-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
+TEST_PACKAGES := parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
 WANTED_PACKAGES := $(PACKAGES) $(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
-    $(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
+    $(if $(filter test,$(MAKECMDGOALS)),$(TEST_PACKAGES)) $(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
+
+# Debian starts these as it installs them. The tests start their own, so `setup` turns off those that it brought.
+SERVICES := slurmd slurmctld munge
 
 # What needs the packages waits for `setup`, if that is a goal too.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
@@ -61,7 +65,12 @@ setup:
 	echo "Installing$$missing"; \
 	[ "$$(id -u)" = 0 ] && sudo= || sudo=sudo; \
 	$$sudo apt-get -qq update; \
-	$$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $$missing
+	$$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $$missing || exit; \
+	for service in $(SERVICES); do \
+	    case "$$missing " in *" $$service "*) \
+	        $$sudo invoke-rc.d $$service stop; $$sudo update-rc.d $$service disable || exit;; \
+	    esac; \
+	done
 
 DEMO := lts-generate --network examples/abp/protocol.lua | lts-compose --keep 'put|get' -e branching \
     | lts-compare -e branching - examples/abp/buffer.lua
@@ -143,7 +152,7 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libreference.a $(BUIL
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(GRAPH_LIBS)
 
 C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch])
-SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh)
+SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh)
 STRICT_WARNINGS := -Werror -Wundef -Wwrite-strings -Wold-style-definition -Wredundant-decls -Wpointer-arith
 LINTS := lint-format lint-tidy lint-lua lint-python lint-shell lint-manual lint-warnings lint-types
 
