@@ -134,6 +134,9 @@ $(call objects,$(SVL_SOURCES)) $(call shared_objects,svl-lua/library.c): $(wildc
 $(call objects,libgraph/logic/mcl_libraries.c) $(call shared_objects,libgraph/logic/mcl_libraries.c): \
     $(wildcard libgraph/logic/mcl/*.mcl)
 
+# And the style and the script of the HTML report.
+$(call objects,tools/page.c): tools/page.css tools/page.js
+
 $(BUILD)/libgraph.a: $(call objects,$(GRAPH_SOURCES))
 $(BUILD)/libsvl.a: $(call objects,$(SVL_SOURCES))
 $(BUILD)/libtool.a: $(call objects,$(TOOL_SOURCES))

@@ -3,10 +3,8 @@
 #define IO_TEXT_H
 
 #include "graph/lts.h"
+#include "graph/memory.h"
 #include "io/blocks.h"
-
-/* The length of the character that starts `text`, or 0 if that is a zero byte or not UTF-8. */
-size_t graph_character_length(const char *text, size_t length);
 
 /* Whether all of it is such characters. */
 bool graph_is_text(const char *text, size_t length);

@@ -21,6 +21,9 @@ char *graph_copy_text(struct graph_context *context, const char *text, size_t le
 /* Cuts the trailing `blanks` off `text`, and returns what follows the leading ones. */
 char *graph_trim(char *text, const char *blanks);
 
+/* The length of the character that starts `text`, or 0 if that is a zero byte or not UTF-8. */
+size_t graph_character_length(const char *text, size_t length);
+
 /* The formatted text, or NULL as above. */
 GRAPH_PRINTF(2) char *graph_format(struct graph_context *context, const char *format, ...);
 __attribute__((format(printf, 2, 0), nonnull(2))) char *graph_format_list(struct graph_context *context,

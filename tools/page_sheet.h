@@ -1,0 +1,64 @@
+/* What the parts of the HTML report share: an output that remembers its first failure, and the ways to write text. */
+#ifndef TOOLS_PAGE_SHEET_H
+#define TOOLS_PAGE_SHEET_H
+
+#include "record.h"
+
+#define SHEET_RECENT_TREES 64
+
+/* What takes much room. Each kind has its own share of the page. */
+enum bulk {
+    BULK_CHART,
+    BULK_TREE,
+    BULK_TEXT,
+    BULK_COUNT,
+};
+
+struct sheet {
+    struct graph_output *output;
+    enum graph_status status;
+    const struct results *results;
+    uint64_t spent[BULK_COUNT]; /* in bytes */
+    size_t left_out[BULK_COUNT];
+    const char *trees[SHEET_RECENT_TREES]; /* the last that were drawn, by their numbers modulo the size */
+    size_t tree_count;
+};
+
+/* For markup and numbers, and never for a text from a record. */
+GRAPH_PRINTF(2) void sheet_print(struct sheet *sheet, const char *format, ...);
+void sheet_markup(struct sheet *sheet, const char *markup);
+
+/* Writes at most `length` bytes so that they stay text, in an element or a quoted attribute. A control character other
+ * than a newline or a tab, and a byte that is not UTF-8, become \xNN. Takes NULL. */
+void sheet_bytes(struct sheet *sheet, const char *text, size_t length);
+
+/* Likewise, and past `most` bytes it ends in an ellipsis. */
+void sheet_text(struct sheet *sheet, const char *text, size_t most);
+
+/* An SVG document as the value of `src`, between single quotes. In an image no script runs and nothing is loaded. */
+void sheet_image_source(struct sheet *sheet, const char *svg);
+
+/* With commas between the thousands. */
+void sheet_number(struct sheet *sheet, uint64_t number);
+
+/* The number, a space and the right one of the words. */
+void sheet_count(struct sheet *sheet, uint64_t number, const char *one, const char *many);
+
+void sheet_seconds(struct sheet *sheet, double seconds);
+
+/* page_tree.c: draws the `tree` of a record, or says that it is none. */
+void sheet_tree(struct sheet *sheet, const char *tree);
+
+/* Whether it was drawn lately, so that drawing it again takes no room. */
+bool sheet_has_tree(const struct sheet *sheet, const char *tree);
+
+/* page_row.c: the row of one property, with its details. */
+void sheet_row(struct sheet *sheet, size_t job, const struct record *record);
+
+/* The name of a job, or else its model. */
+void sheet_job_name(struct sheet *sheet, size_t job);
+
+/* By standing: the class of its rows. */
+extern const char *const sheet_classes[STANDING_COUNT];
+
+#endif

@@ -1,0 +1,216 @@
+/* A composition tree in SVG: a row for each node under its parent, with its states before and after reduction as
+ * numbers and as bars on a logarithmic scale. In a deep tree the largest merge under a node stays on that node's rail,
+ * so the indentation grows only with the logarithm of the components. */
+#include "page_sheet.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    ROW = 20,
+    INDENT = 18,
+    COLUMN = 8, /* at least the width of a character */
+    LONGEST_NAME = 40,
+    LEAST_NAME = 22, /* room for the words on a merge */
+    NUMBER_WIDTH = 110,
+    BAR_WIDTH = 200,
+    DEEPEST_PLAIN_TREE = 10,
+};
+
+struct node {
+    uint64_t parent;
+    uint64_t components;
+    uint64_t states;
+    uint64_t reduced;
+    const char *name;
+    size_t name_length;
+
+    uint64_t shown; /* the components of its children */
+    size_t heir;    /* the child with most components, which comes last; 0 for a leaf */
+    size_t depth;
+    size_t rows; /* of it and all under it */
+    size_t row;
+    size_t next_row; /* for a child */
+};
+
+struct picture {
+    struct node nodes[GRAPH_MAX_TREE_NODES];
+    size_t count;
+    size_t names_width;
+    uint64_t most_states;
+};
+
+/* The text may come from a file. Gives where the next line starts, or NULL. */
+static const char *read_node(const char *line, struct node *node)
+{
+    uint64_t *fields[] = {&node->parent, &node->components, &node->states, &node->reduced};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        char *end = NULL;
+        *fields[i] = strtoull(line, &end, 10);
+        if (*line < '0' || *line > '9' || *end != ' ')
+            return NULL;
+        line = end + 1;
+    }
+    node->name = line;
+    node->name_length = strcspn(line, "\n");
+    return line[node->name_length] ? line + node->name_length + 1 : NULL;
+}
+
+static bool read_tree(const char *text, struct picture *picture)
+{
+    for (; *text; picture->count++) {
+        struct node *node = &picture->nodes[picture->count];
+        text = picture->count < GRAPH_MAX_TREE_NODES ? read_node(text, node) : NULL;
+        if (!text || (node->parent > 0 && node->parent >= picture->count))
+            return false;
+    }
+    return picture->count > 0;
+}
+
+static uint64_t larger(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+/* Gives the height of the tree. */
+static size_t measure(struct picture *picture)
+{
+    size_t height = 0;
+    for (size_t i = picture->count - 1; i > 0; i--) {
+        struct node *node = &picture->nodes[i];
+        struct node *parent = &picture->nodes[node->parent];
+        parent->rows += ++node->rows;
+        parent->shown += node->components;
+        parent->depth = larger(parent->depth, node->depth + 1);
+        height = larger(height, parent->depth);
+        if (!parent->heir || node->components > picture->nodes[parent->heir].components)
+            parent->heir = i;
+    }
+    return height;
+}
+
+static void lay_out(struct picture *picture)
+{
+    bool deep = measure(picture) > DEEPEST_PLAIN_TREE;
+    picture->nodes[0].depth = 0;
+    for (size_t i = 0; i < picture->count; i++) {
+        struct node *node = &picture->nodes[i];
+        struct node *parent = &picture->nodes[node->parent];
+        bool last = parent->heir == i && node->components > 1;
+        if (i > 0) {
+            node->depth = parent->depth + !(deep && last);
+            node->row = last ? parent->row + parent->rows + (node->parent == 0) - node->rows : parent->next_row;
+            parent->next_row += last ? 0 : node->rows;
+        }
+        node->next_row = node->row + 1;
+
+        size_t columns = larger(LEAST_NAME, node->name_length < LONGEST_NAME ? node->name_length : LONGEST_NAME);
+        columns += i == 0 || node->shown < node->components ? LEAST_NAME * (node->components > 1) : 0;
+        picture->names_width = larger(picture->names_width, (node->depth + 1) * INDENT + columns * COLUMN);
+        picture->most_states = larger(picture->most_states, larger(node->states, node->reduced));
+    }
+}
+
+static size_t left_of(const struct node *node)
+{
+    return node->depth * INDENT + INDENT / 2;
+}
+
+/* Below the row of the headings. */
+static size_t middle_of(const struct node *node)
+{
+    return (node->row + 1) * ROW + ROW / 2;
+}
+
+static void put_label(struct sheet *sheet, const struct node *node, bool root)
+{
+    bool merge = root || node->components > 1;
+    char name[LONGEST_NAME + 2] = "";
+    memcpy(name, node->name, node->name_length <= LONGEST_NAME ? node->name_length : LONGEST_NAME + 1);
+    sheet_print(sheet, "<text x=\"%zu\"%s>", left_of(node) + INDENT / 2,
+                root    ? " class=\"root\""
+                : merge ? " class=\"dim\""
+                        : "");
+    sheet_text(sheet, name, LONGEST_NAME);
+    if (merge) {
+        sheet_markup(sheet, root ? ", " : "");
+        sheet_count(sheet, node->components, "component", "components");
+    }
+    if (merge && node->shown < node->components) {
+        sheet_markup(sheet, " (");
+        sheet_number(sheet, node->components - node->shown);
+        sheet_markup(sheet, " left out)");
+    }
+    sheet_markup(sheet, "</text>");
+}
+
+static void put_size(struct sheet *sheet, const struct picture *picture, uint64_t states, bool reduced)
+{
+    if (states == 0)
+        return;
+    sheet_print(sheet, "<text x=\"%zu\" class=\"n\">", picture->names_width + (size_t)NUMBER_WIDTH * (1 + reduced));
+    sheet_number(sheet, states);
+    sheet_print(sheet, "</text><path class=\"%s\" d=\"M%zu 0h%.0f\"/>", reduced ? "after" : "before",
+                picture->names_width + 2 * NUMBER_WIDTH + INDENT,
+                BAR_WIDTH * log1p((double)states) / log1p((double)picture->most_states));
+}
+
+static void draw(struct sheet *sheet, const struct picture *picture, size_t number)
+{
+    size_t left = picture->names_width;
+    sheet_print(sheet, "<g id=\"tree%zu\"><g class=\"dim\" transform=\"translate(0 %d)\">", number, ROW / 2);
+    sheet_print(sheet, "<text x=\"%zu\" class=\"n\">states</text><text x=\"%zu\" class=\"n\">reduced</text>",
+                left + NUMBER_WIDTH, left + 2 * NUMBER_WIDTH);
+    sheet_print(sheet, "<text x=\"%zu\">logarithmic scale</text></g><path class=\"edge\" d=\"",
+                left + 2 * NUMBER_WIDTH + INDENT);
+    for (const struct node *node = picture->nodes + 1; node < picture->nodes + picture->count; node++) {
+        const struct node *parent = &picture->nodes[node->parent];
+        sheet_print(sheet, "M%zu %zuV%zuH%zu", left_of(parent), middle_of(parent), middle_of(node), left_of(node));
+    }
+    sheet_markup(sheet, "\"/>");
+
+    for (const struct node *node = picture->nodes; node < picture->nodes + picture->count; node++) {
+        sheet_print(sheet, "<g transform=\"translate(0 %zu)\"><circle cx=\"%zu\" r=\"4\"%s/>", middle_of(node),
+                    left_of(node), node->heir || node->components > 1 ? "" : " class=\"leaf\"");
+        put_label(sheet, node, node == picture->nodes);
+        put_size(sheet, picture, node->states, false);
+        put_size(sheet, picture, node->reduced, true);
+        sheet_markup(sheet, "</g>");
+    }
+    sheet_markup(sheet, "</g>");
+}
+
+/* Its number, or the count of all if it is new. */
+static size_t find_tree(const struct sheet *sheet, const char *tree)
+{
+    for (size_t back = 1; back <= SHEET_RECENT_TREES && back <= sheet->tree_count; back++)
+        if (strcmp(sheet->trees[(sheet->tree_count - back) % SHEET_RECENT_TREES], tree) == 0)
+            return sheet->tree_count - back;
+    return sheet->tree_count;
+}
+
+bool sheet_has_tree(const struct sheet *sheet, const char *tree)
+{
+    return find_tree(sheet, tree) < sheet->tree_count;
+}
+
+void sheet_tree(struct sheet *sheet, const char *tree)
+{
+    struct picture picture = {0};
+    if (!read_tree(tree, &picture)) {
+        sheet_markup(sheet, "<p>The record of this tree is damaged.</p>");
+        return;
+    }
+
+    lay_out(&picture);
+    size_t number = find_tree(sheet, tree);
+    sheet_print(sheet, "<svg class=\"tree\" width=\"%zu\" height=\"%zu\">",
+                picture.names_width + 2 * NUMBER_WIDTH + INDENT + BAR_WIDTH, (picture.count + 1) * ROW);
+    if (number < sheet->tree_count) {
+        sheet_print(sheet, "<use href=\"#tree%zu\"/>", number);
+    } else {
+        draw(sheet, &picture, number);
+        sheet->trees[sheet->tree_count++ % SHEET_RECENT_TREES] = tree;
+    }
+    sheet_markup(sheet, "</svg>");
+}
