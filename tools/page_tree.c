@@ -105,7 +105,8 @@ static void lay_out(struct picture *picture)
         node->next_row = node->row + 1;
 
         size_t columns = larger(LEAST_NAME, node->name_length < LONGEST_NAME ? node->name_length : LONGEST_NAME);
-        columns += i == 0 || node->shown < node->components ? LEAST_NAME * (node->components > 1) : 0;
+        if (node->components > 1 && (i == 0 || node->shown < node->components))
+            columns += LEAST_NAME;
         picture->names_width = larger(picture->names_width, (node->depth + 1) * INDENT + columns * COLUMN);
         picture->most_states = larger(picture->most_states, larger(node->states, node->reduced));
     }
