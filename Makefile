@@ -17,7 +17,7 @@ endif
 
 # `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
 PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev libexpat1-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
-TEST_PACKAGES := parallel slurm-wlm slurmctld slurmd munge iproute2
+TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
 WANTED_PACKAGES := $(PACKAGES) $(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
