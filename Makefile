@@ -16,7 +16,7 @@ MAKEFLAGS += -j$(CORES)
 endif
 
 # `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
-PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev libexpat1-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
+PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev nettle-dev libexpat1-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
@@ -33,7 +33,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
 LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -Ilibgraph/include
 LUA_CFLAGS = $(shell pkg-config --cflags lua5.4)
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
-GRAPH_LIBS := -ldeflate -lexpat -lz -lm -pthread
+GRAPH_LIBS := -ldeflate -lexpat -lnettle -lz -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
@@ -137,6 +137,13 @@ $(call objects,libgraph/logic/mcl_libraries.c) $(call shared_objects,libgraph/lo
 # And the style and the script of the HTML report.
 $(call objects,tools/page.c): tools/page.css tools/page.js
 
+# Keys of the cache on disk change with any source of the library.
+GRAPH_FILES := $(sort $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h))
+ALGORITHM_VERSION = -DGRAPH_ALGORITHM_VERSION=\"$(shell cat $(GRAPH_FILES) | sha256sum | cut -c1-32)\"
+DIGEST_OBJECTS := $(call objects,libgraph/base/digest.c) $(call shared_objects,libgraph/base/digest.c)
+$(DIGEST_OBJECTS): INCLUDES = -Ilibgraph $(ALGORITHM_VERSION)
+$(DIGEST_OBJECTS): $(GRAPH_FILES)
+
 $(BUILD)/libgraph.a: $(call objects,$(GRAPH_SOURCES))
 $(BUILD)/libsvl.a: $(call objects,$(SVL_SOURCES))
 $(BUILD)/libtool.a: $(call objects,$(TOOL_SOURCES))
@@ -168,7 +175,7 @@ lint-format:
 
 lint-tidy:
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- \
-	    $(LANGUAGE) -Ilibgraph -Isvl-lua -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics
+	    $(LANGUAGE) $(ALGORITHM_VERSION) -Ilibgraph -Isvl-lua -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics
 
 lint-lua:
 	luacheck --quiet svl-lua examples tests

@@ -69,6 +69,7 @@ struct request {
     const char *seed;
     const char *replay;
     const char *evidence;
+    const char *cache;
     unsigned strategy; /* enum graph_strategy */
     unsigned logic;    /* enum graph_logic */
     unsigned traces;   /* enum graph_traces */
@@ -78,6 +79,7 @@ struct request {
     unsigned threads;
     double timeout;
     size_t max_memory;
+    size_t cache_size;
     bool as_is;
     bool explain;
     bool quiet;

@@ -94,7 +94,12 @@ static enum graph_status prepare(struct tool *tool)
     if (tool->syntax->groups & OPTIONS_OUTPUT)
         GRAPH_TRY(graph_check_output(tool->context, output_path(tool), &options));
     GRAPH_TRY(tool_check_relabelling(tool));
-    return settle_relation(tool);
+    GRAPH_TRY(settle_relation(tool));
+
+    const struct request *request = &tool->request;
+    if (request->cache_size && !request->cache)
+        return graph_fail(tool->context, GRAPH_BAD_INPUT, "--cache-size needs --cache");
+    return request->cache ? graph_context_use_cache(tool->context, request->cache, request->cache_size) : GRAPH_OK;
 }
 
 static int work(struct tool *tool, enum graph_status (*run)(struct tool *tool))

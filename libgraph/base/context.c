@@ -81,6 +81,7 @@ void graph_context_free(struct graph_context *context)
 {
     if (context && !context->is_branch) {
         graph_pool_release(&context->shared->pool);
+        graph_store_free(context->shared->store);
         pthread_mutex_destroy(&context->shared->text_lock);
         free(context->shared);
     }

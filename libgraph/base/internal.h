@@ -17,6 +17,7 @@ struct budget {
 };
 
 struct job;
+struct store;
 
 struct pool {
     pthread_mutex_t lock;
@@ -33,6 +34,7 @@ struct shared {
     struct graph_settings settings;
     struct budget budget;
     struct pool pool;
+    struct store *store;       /* NULL without a cache on disk */
     pthread_mutex_t text_lock; /* for messages and the listener */
     _Atomic double next_progress;
     atomic_bool cancelled;
@@ -52,6 +54,9 @@ struct graph_context {
 
 void graph_pool_init(struct pool *pool);
 void graph_pool_release(struct pool *pool);
+
+/* Takes NULL. */
+void graph_store_free(struct store *store);
 
 /* The cores that this process may use. */
 unsigned graph_machine_cores(void);

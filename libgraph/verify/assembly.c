@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "network/product.h"
 #include "verify/lumping.h"
+#include "verify/pieces.h"
 
 #define NARROW_RULE 4
 
@@ -86,7 +87,19 @@ static enum graph_status build_piece(struct graph_assembly *assembly, uint64_t c
             status = graph_reduce(assembly->context, product, &equivalence, &piece->lts, NULL);
         graph_lts_free(product);
     }
-    return status == GRAPH_OK ? graph_cache_store(assembly->context, assembly->cache, &plan->key, piece) : status;
+    return status;
+}
+
+/* For a piece that is not in memory. */
+static enum graph_status obtain_piece(struct graph_assembly *assembly, uint64_t cap, struct graph_piece *piece)
+{
+    struct graph_shelf shelf = graph_shelf_of_plan(assembly, GRAPH_PIECE_MERGE, cap);
+    *piece = graph_shelf_take(assembly->context, &shelf);
+    if (!piece->lts && piece->size <= cap) {
+        GRAPH_TRY(build_piece(assembly, cap, piece));
+        graph_shelf_put(assembly->context, &shelf, *piece);
+    }
+    return graph_cache_store(assembly->context, assembly->cache, &assembly->plan.key, piece);
 }
 
 static void note_states(struct graph_assembly *assembly, uint32_t states)
@@ -103,7 +116,7 @@ enum graph_status graph_assembly_try(struct graph_assembly *assembly, struct gra
     struct graph_piece found = graph_cache_find(assembly->cache, &assembly->plan.key);
     enum graph_status status = GRAPH_OK;
     if (!found.lts && found.size <= cap)
-        status = build_piece(assembly, cap, &found);
+        status = obtain_piece(assembly, cap, &found);
 
     /* A piece past the cap is withheld even if it is at hand, so that the cache cannot change the order. */
     if (status != GRAPH_OK || found.size > cap) {
@@ -226,12 +239,20 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
     if (assembly->partly)
         return record(assembly, all, NULL);
 
+    struct graph_shelf shelf = {0};
+    if (cap != GRAPH_NO_CAP)
+        shelf = graph_shelf_of_plan(assembly, GRAPH_PIECE_LAST, cap);
+    if (graph_shelf_take(assembly->context, &shelf).size > cap)
+        return GRAPH_OK;
+
     struct graph_expansion expansion = {.label_count = assembly->plan.label_count,
                                         .cap = cap,
                                         .vectors = assembly->journal ? &assembly->journal->vectors : NULL};
     GRAPH_TRY(graph_expand(assembly->context, &assembly->plan.inside, &expansion, result));
-    if (!*result)
+    if (!*result) {
+        graph_shelf_put(assembly->context, &shelf, (struct graph_piece){.size = cap + 1});
         return GRAPH_OK;
+    }
 
     (*result)->labels = graph_labels_share(assembly->labels);
     note_states(assembly, (*result)->state_count);

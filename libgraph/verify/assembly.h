@@ -34,6 +34,8 @@ struct graph_choice {
     size_t count;
 };
 
+#define GRAPH_KEY_HEAD 4 /* the words of a key before the identities of its parts, which take two each */
+
 /* How the rules of the chosen parts are divided between their product and the rest of the network. */
 struct graph_plan {
     struct graph_network inside; /* borrows the parts */

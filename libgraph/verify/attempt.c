@@ -115,6 +115,7 @@ static enum graph_status finish_evidence(struct graph_attempt *attempt, enum gra
     if (!graph_is_budget(status))
         return status;
 
+    attempt->progress->curtailed = true;
     add_note(attempt, "no evidence: ", graph_message(attempt->context));
     return GRAPH_OK;
 }
@@ -128,6 +129,7 @@ static enum graph_status warn_of_vacuity(struct graph_attempt *attempt, const st
     enum graph_status status = graph_find_vacuity(attempt->context, &decided, &warning, &whole);
     attempt->outcome->vacuous = warning && whole;
     attempt->progress->warned = warning != NULL;
+    attempt->progress->curtailed |= graph_is_budget(status);
     if (warning)
         add_note(attempt, "", warning);
     graph_free(warning);
@@ -184,6 +186,8 @@ enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin
     give_verdict(attempt, GRAPH_STRATEGY_SYMMETRY, known->verdict);
     graph_free(attempt->outcome->tree);
     attempt->outcome->tree = NULL;
+    attempt->progress->origin = &batch->properties->items[origin];
+    attempt->progress->curtailed = batch->cases[origin].curtailed;
     add_note(attempt, "as ", name);
     if (!known->evidence)
         return GRAPH_OK;
@@ -252,6 +256,8 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
         status = prepare(&attempt);
     if (status == GRAPH_OK)
         status = effort(&attempt, data);
+    if (status == GRAPH_OK && attempt.outcome->verdict != GRAPH_UNKNOWN)
+        graph_remember_verdict(&attempt);
     graph_needs_release(&attempt.needs);
     attempt.outcome->seconds += graph_clock() - attempt.start;
 

@@ -118,7 +118,8 @@ enum graph_status graph_batch_init(struct graph_batch *batch)
 
     GRAPH_TRY(prepare(batch));
     enum graph_status status = admit(batch, batch->properties);
-    return batch->forgives && (status == GRAPH_BAD_INPUT || status == GRAPH_REFUSED) ? admit_each(batch) : status;
+    GRAPH_TRY(batch->forgives && (status == GRAPH_BAD_INPUT || status == GRAPH_REFUSED) ? admit_each(batch) : status);
+    return graph_recall_verdicts(batch);
 }
 
 void graph_batch_release(struct graph_batch *batch)

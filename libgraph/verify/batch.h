@@ -2,6 +2,7 @@
 #ifndef VERIFY_BATCH_H
 #define VERIFY_BATCH_H
 
+#include "base/digest.h"
 #include "search/inquiry.h"
 #include "symmetry/renamings.h"
 #include "verify/compose.h"
@@ -11,13 +12,15 @@
 /* What is kept of a property from one round to the next. */
 struct graph_case {
     bool done;
-    bool told;         /* to the caller */
-    bool waits;        /* it is a renaming of a property that is not done */
-    bool warned;       /* of vacuity */
-    bool crowded;      /* it ran out of memory beside others, and is to be tried alone */
-    uint32_t retired;  /* bit 1 << strategy for each that has nothing more to give */
-    size_t parts_left; /* when composition last stopped */
-    char *obstacle;    /* why the last strategy retired */
+    bool told;                           /* to the caller */
+    bool waits;                          /* it is a renaming of a property that is not done */
+    bool warned;                         /* of vacuity */
+    bool curtailed;                      /* its evidence, or the search for vacuity, was past a budget */
+    bool crowded;                        /* it ran out of memory beside others, and is to be tried alone */
+    uint32_t retired;                    /* bit 1 << strategy for each that has nothing more to give */
+    size_t parts_left;                   /* when composition last stopped */
+    char *obstacle;                      /* why the last strategy retired */
+    const struct graph_property *origin; /* the one whose verdict it took as a renaming, or NULL */
 };
 
 /* What the batches of a campaign share: their count of outcomes, and the turn to tell one. */
@@ -42,6 +45,7 @@ struct graph_batch {
     struct graph_labels *labels; /* what the formulas are read against: the network's, and maybe more */
     bool *imposed;               /* by label: the strong ones of the relation in the options */
     struct graph_cache cache;
+    struct graph_hasher question; /* with a cache on disk: how the keys of all its verdicts start */
     struct graph_exhibitor exhibitor;
     struct graph_symmetries symmetries;
     struct graph_renamings renamings;
@@ -143,6 +147,10 @@ GRAPH_MUST_CHECK enum graph_status graph_share(struct graph_batch *batch, uint64
  * part of its cost. After it, ends those whose origins are done. */
 GRAPH_MUST_CHECK enum graph_status graph_defer_renamings(struct graph_batch *batch);
 GRAPH_MUST_CHECK enum graph_status graph_end_renamings(struct graph_batch *batch);
+
+/* verdicts.c: with a cache on disk, ends the properties whose outcomes it has, and keeps one that has a verdict. */
+GRAPH_MUST_CHECK enum graph_status graph_recall_verdicts(struct graph_batch *batch);
+void graph_remember_verdict(const struct graph_attempt *attempt);
 
 /* board.c */
 

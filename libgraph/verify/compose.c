@@ -3,6 +3,7 @@
 #include "lts/weight.h"
 #include "network/product.h"
 #include "verify/lumping.h"
+#include "verify/pieces.h"
 
 #include <inttypes.h>
 
@@ -108,20 +109,15 @@ static enum graph_status reduce_last(struct graph_context *context, const struct
     return status;
 }
 
-enum graph_status graph_compose(struct graph_context *context, struct graph_composition *composition,
-                                struct graph_lts **result)
+/* The size of the piece stands for all the work that it took. */
+static enum graph_status compose(struct graph_context *context, struct graph_composition *composition,
+                                 struct graph_piece *whole)
 {
     const struct graph_network *network = composition->network;
-    if (!graph_strategy_composes(composition->strategy))
-        return graph_fail(context, GRAPH_BAD_INPUT, "the strategy %s builds no graph: it only decides properties",
-                          graph_strategy_names[composition->strategy]);
-
     struct graph_lts *product = NULL;
-    struct graph_equivalence *equivalence = &composition->goal.equivalence;
-    equivalence->lumps = equivalence->lumps && graph_labels_have_weights(network->labels);
     bool by_parts = composition->strategy != GRAPH_STRATEGY_FLAT;
-    if (by_parts && equivalence->lumps)
-        GRAPH_TRY(graph_lumps_by_parts(context, network, equivalence, &by_parts));
+    if (by_parts && composition->goal.equivalence.lumps)
+        GRAPH_TRY(graph_lumps_by_parts(context, network, &composition->goal.equivalence, &by_parts));
     if (!by_parts || (network->components.count == 1 && !composition->goal.image)) {
         GRAPH_TRY(graph_flatten(context, network, GRAPH_NO_CAP,
                                 composition->journal ? &composition->journal->vectors : NULL, &product));
@@ -131,11 +127,37 @@ enum graph_status graph_compose(struct graph_context *context, struct graph_comp
     }
 
     if (!composition->goal.minimal || !product) {
-        *result = product;
+        whole->lts = product;
         return GRAPH_OK;
     }
 
-    enum graph_status status = reduce_last(context, composition, product, result);
+    whole->size = graph_lts_size(product) + composition->work;
+    whole->states = (uint32_t)composition->largest_states;
+    enum graph_status status = reduce_last(context, composition, product, &whole->lts);
     graph_lts_free(product);
     return status;
+}
+
+enum graph_status graph_compose(struct graph_context *context, struct graph_composition *composition,
+                                struct graph_lts **result)
+{
+    const struct graph_network *network = composition->network;
+    if (!graph_strategy_composes(composition->strategy))
+        return graph_fail(context, GRAPH_BAD_INPUT, "the strategy %s builds no graph: it only decides properties",
+                          graph_strategy_names[composition->strategy]);
+
+    struct graph_equivalence *equivalence = &composition->goal.equivalence;
+    equivalence->lumps = equivalence->lumps && graph_labels_have_weights(network->labels);
+    struct graph_shelf shelf = graph_shelf_of_whole(context, composition);
+    struct graph_piece whole = graph_shelf_take(context, &shelf);
+    if (whole.lts) {
+        whole.lts->labels = graph_labels_share(network->labels);
+        composition->largest_states = whole.states;
+        graph_report(context, GRAPH_EVENT_STATISTIC, "compose: cached, largest graph %" PRIu32 " states", whole.states);
+    } else {
+        GRAPH_TRY(compose(context, composition, &whole));
+        graph_shelf_put(context, &shelf, whole);
+    }
+    *result = whole.lts;
+    return GRAPH_OK;
 }

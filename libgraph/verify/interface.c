@@ -8,7 +8,9 @@
 #include "verify/assembly.h"
 
 #include "lts/relabel.h"
+#include "network/product.h"
 #include "network/restrict.h"
+#include "verify/pieces.h"
 
 #define MOST_NEIGHBOURS 16
 #define LEAST_CAP 16384
@@ -139,7 +141,18 @@ static enum graph_status build_piece(struct graph_assembly *assembly, uint32_t p
     graph_free(restrictor.observed.items);
     graph_free(restrictor.moves.items);
     graph_lts_free(restrictor.hidden);
-    GRAPH_TRY(status);
+    return status;
+}
+
+/* For a piece that is not in memory. */
+static enum graph_status obtain_piece(struct graph_assembly *assembly, uint32_t place, struct graph_piece *piece)
+{
+    struct graph_shelf shelf = graph_shelf_of_plan(assembly, GRAPH_PIECE_RESTRICTION, GRAPH_NO_CAP);
+    *piece = graph_shelf_take(assembly->context, &shelf);
+    if (!piece->lts) {
+        GRAPH_TRY(build_piece(assembly, place, piece));
+        graph_shelf_put(assembly->context, &shelf, *piece);
+    }
     return graph_cache_store(assembly->context, assembly->cache, &assembly->plan.key, piece);
 }
 
@@ -170,7 +183,7 @@ enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint3
     GRAPH_TRY(plan(assembly, part, neighbours, &place));
 
     struct graph_piece piece = graph_cache_find(assembly->cache, &assembly->plan.key);
-    enum graph_status status = piece.lts ? GRAPH_OK : build_piece(assembly, place, &piece);
+    enum graph_status status = piece.lts ? GRAPH_OK : obtain_piece(assembly, place, &piece);
     struct graph_part *old = &assembly->parts[part];
     assembly->work += piece.exertion.work + assembly->plan.key.count;
     *shrunk = status == GRAPH_OK && piece.lts->transition_count < old->lts->transition_count;

@@ -11,6 +11,8 @@
 #include "base/bits.h"
 #include "lts/weight.h"
 
+#include <assert.h>
+
 static enum graph_status collect_rules(struct graph_assembly *assembly, struct graph_choice choice)
 {
     struct graph_plan *plan = &assembly->plan;
@@ -138,6 +140,7 @@ static enum graph_status write_key(struct graph_assembly *assembly, struct graph
     *next++ = 2 * assembly->goal->detail + assembly->goal->equivalence.divergence;
     next = mempcpy(next, &assembly->allowance, sizeof assembly->allowance);
     *next++ = (uint32_t)choice.count;
+    assert(next == plan->key.items + GRAPH_KEY_HEAD);
     for (size_t i = 0; i < choice.count; i++)
         next = mempcpy(next, &assembly->parts[choice.parts[i]].identity, sizeof(uint64_t));
 

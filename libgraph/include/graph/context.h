@@ -62,6 +62,11 @@ void graph_context_spare(struct graph_context *context);
 /* Lets a branch report statistics too. */
 void graph_context_speak(struct graph_context *context);
 
+/* Keeps verdicts and reduced graphs in the folder `path`, which it makes, and reuses them: see hone-cache(7). `size` is
+ * in bytes, and 0 means 1 GiB. It holds for the context and all its branches, none of which may be at work. */
+GRAPH_MUST_CHECK enum graph_status graph_context_use_cache(struct graph_context *context, const char *path,
+                                                           size_t size);
+
 void graph_context_free(struct graph_context *context);
 
 /* Why the last call failed; it may span several lines, and has no final newline. */
