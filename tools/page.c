@@ -148,6 +148,23 @@ static void put_models(struct sheet *sheet)
     sheet_markup(sheet, "</table></details>\n");
 }
 
+/* In pixels, of the column that names the model; a single model has none. */
+static size_t model_width(const struct results *results)
+{
+    enum {
+        CHARACTER = 8,
+        PADDING = 24,
+        FEWEST = 8,
+        MOST = 40
+    };
+    size_t longest = FEWEST;
+    for (size_t job = 0; job < results->jobs.count; job++) {
+        size_t length = results->jobs.items[job].name ? strnlen(results->jobs.items[job].name, MOST) : MOST;
+        longest = length > longest ? length : longest;
+    }
+    return results->jobs.count == 1 ? 0 : PADDING + CHARACTER * longest;
+}
+
 static void put_properties(struct sheet *sheet)
 {
     const struct results *results = sheet->results;
@@ -157,7 +174,8 @@ static void put_properties(struct sheet *sheet)
                  "<label>Model <select id=\"model\"><option value=\"\">all</option></select></label>"
                  "<label>Text <input id=\"text\" type=\"search\" placeholder=\"name, formula, method, note\"></label>"
                  "<output id=\"shown\"></output></div>\n");
-    sheet_print(sheet, "<table id=\"properties\"%s>", results->jobs.count == 1 ? " class=\"single\"" : "");
+    sheet_print(sheet, "<table id=\"properties\" style=\"--model:%zupx\"%s>", model_width(results),
+                results->jobs.count == 1 ? " class=\"single\"" : "");
     sheet_markup(sheet, "<thead><tr><th data-sort=\"text\">Verdict<th data-sort=\"text\">Property"
                         "<th data-sort=\"text\">Model<th data-sort=\"text\">Method"
                         "<th data-sort=\"number\">Most states<th data-sort=\"number\">Time<tbody>\n");

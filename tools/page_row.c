@@ -11,7 +11,7 @@ enum {
     LONGEST_BLOCK = 8000,
 };
 
-static const uint64_t shares[BULK_COUNT] = {[BULK_CHART] = 6 << 20, [BULK_TREE] = 4 << 20, [BULK_TEXT] = 2 << 20};
+static const uint64_t shares[BULK_COUNT] = {[BULK_CHART] = 12 << 20, [BULK_TREE] = 6 << 20, [BULK_TEXT] = 2 << 20};
 
 static bool has_room(const struct sheet *sheet, enum bulk kind)
 {
@@ -71,7 +71,7 @@ static void put_evidence(struct sheet *sheet, const struct record *record)
     if (!record->evidence && !record->chart && !record->trace)
         return;
 
-    sheet_markup(sheet, record->evidence ? "<h3>Evidence: " : "<h3>Evidence");
+    sheet_markup(sheet, record->evidence ? "<section><h3>Evidence: " : "<section><h3>Evidence");
     sheet_text(sheet, record->evidence, LONGEST_NAME);
     sheet_markup(sheet, record->file ? ", saved as " : "");
     sheet_text(sheet, record->file, LONGEST_NAME);
@@ -85,11 +85,12 @@ static void put_evidence(struct sheet *sheet, const struct record *record)
         put_block(sheet, record->trace);
         sheet_markup(sheet, drawn ? "</details>" : "");
     }
+    sheet_markup(sheet, "</section>");
 }
 
 static void put_facts(struct sheet *sheet, const struct record *record)
 {
-    sheet_print(sheet, "<p>Logic: %s", graph_logic_names[record->logic]);
+    sheet_print(sheet, "<p>Logic: <abbr>%s</abbr>", graph_logic_names[record->logic]);
     if (record->traces != GRAPH_TRACES_DEFAULT)
         sheet_print(sheet, ", on %s runs", graph_traces_names[record->traces]);
     sheet_markup(sheet, record->place ? ". From " : "");
@@ -125,8 +126,9 @@ static void put_details(struct sheet *sheet, const struct record *record)
     put_section(sheet, "Note", record->note);
     put_evidence(sheet, record);
     if (record->tree) {
-        sheet_markup(sheet, decided ? "<h3>Composition</h3>" : "<h3>Composition, where it stopped</h3>");
+        sheet_print(sheet, "<section><h3>Composition%s</h3>", decided ? "" : ", where it stopped");
         put_picture(sheet, BULK_TREE, record->tree);
+        sheet_markup(sheet, "</section>");
     }
     put_section(sheet, "Explanation", record->explanation);
     sheet_markup(sheet, "</div></details>");

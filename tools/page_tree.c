@@ -11,9 +11,9 @@ enum {
     INDENT = 18,
     COLUMN = 8, /* at least the width of a character */
     LONGEST_NAME = 40,
-    LEAST_NAME = 22, /* room for the words on a merge */
-    NUMBER_WIDTH = 110,
-    BAR_WIDTH = 200,
+    LEAST_NAME = 16, /* room for the words on a merge */
+    NUMBER_WIDTH = 100,
+    BAR_WIDTH = 150,
     DEEPEST_PLAIN_TREE = 10,
 };
 
