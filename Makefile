@@ -16,7 +16,7 @@ MAKEFLAGS += -j$(CORES)
 endif
 
 # `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
-PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev nettle-dev libexpat1-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
+PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev nettle-dev libexpat1-dev libjansson-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
@@ -152,6 +152,7 @@ $(BUILD)/%.a:
 	rm -f $@
 	$(AR) rcs $@ $^
 
+$(BUILD)/bin/lts-campaign: LUA_LIBS += -ljansson
 $(BUILD)/bin/svl-lua: LUA_LIBS += -ledit
 $(BUILD)/bin/%: $(BUILD)/objects/tools/%.o $(BUILD)/libtool.a $(BUILD)/libsvl.a $(BUILD)/libgraph.a
 	@mkdir -p $(@D)

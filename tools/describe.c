@@ -1,5 +1,7 @@
 #include "describe.h"
 
+#include "escape.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -19,31 +21,12 @@ struct sizes {
     uint32_t deadlocks;
 };
 
-/* The bytes of the well-formed UTF-8 sequence of two or more that starts here, or 0. */
-static size_t sequence_length(const unsigned char *text)
-{
-    unsigned lead = text[0];
-    if (lead < 0xc2 || lead > 0xf4)
-        return 0;
-
-    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (text[1] < least || text[1] > most)
-        return 0;
-
-    size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 /* A JSON string. A byte that is no part of UTF-8 stands for its character in Latin-1. */
 static void print_quoted(const char *text)
 {
     putchar('"');
     for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        size_t length = sequence_length(next);
+        size_t length = escape_sequence_length(next);
         if (length)
             fwrite(next, 1, length, stdout);
         else if (*next == '"' || *next == '\\')

@@ -47,27 +47,28 @@ const char *tool_announce(const struct tool *tool, const char *path)
     return path;
 }
 
-static enum graph_status load_model(struct tool *tool, size_t index, const struct svl_load_options *options)
+enum graph_status tool_load_within(struct graph_context *context, double timeout, const char *path,
+                                   const struct svl_load_options *options, struct graph_network **result)
 {
-    const char *path = tool_announce(tool, model_path(tool, index));
-    if (!(tool->syntax->groups & OPTIONS_REPORT) || tool->request.timeout == 0 || !svl_is_model(path))
-        return svl_load(tool->context, path, options, &tool->models[index]);
+    if (timeout == 0 || !svl_is_model(path))
+        return svl_load(context, path, options, result);
 
-    /* A batch has no deadline as a whole, but a model that never ends must not escape --timeout. */
-    struct graph_context *timed = graph_context_branch(tool->context, tool->request.timeout);
+    struct graph_context *timed = graph_context_branch(context, timeout);
     if (!timed)
         return GRAPH_OUT_OF_MEMORY;
-    enum graph_status status = svl_load(timed, path, options, &tool->models[index]);
+    enum graph_status status = svl_load(timed, path, options, result);
     if (status != GRAPH_OK)
-        graph_set_message(tool->context, "%s", graph_message(timed));
+        graph_set_message(context, "%s", graph_message(timed));
     graph_context_free(timed);
     return status;
 }
 
 static enum graph_status load_models(struct tool *tool, size_t count, const struct svl_load_options *options)
 {
+    double timeout = tool->syntax->groups & OPTIONS_REPORT ? tool->request.timeout : 0;
     for (size_t i = 0; i < count; i++)
-        GRAPH_TRY(load_model(tool, i, options));
+        GRAPH_TRY(tool_load_within(tool->context, timeout, tool_announce(tool, model_path(tool, i)), options,
+                                   &tool->models[i]));
 
     for (size_t i = 0; options->used && i < options->parameter_count; i++)
         if (!options->used[i])

@@ -52,7 +52,7 @@ static enum graph_status run_with_classes(struct tool *tool)
 {
     const char *path = tool->request.classes;
     GRAPH_TRY(require_two_files(tool));
-    if (tool_reads_file(tool, path, NULL))
+    if (tool_reads_file(tool, path))
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "%s is the input, which the classes would replace", path);
 
     struct graph_output *output = NULL;

@@ -13,6 +13,7 @@ enum option_kind {
     OPTION_THREADS,
     OPTION_SECONDS,
     OPTION_SIZE,
+    OPTION_SHARD,
     OPTION_WORD, /* may be repeated */
 };
 
@@ -30,7 +31,7 @@ struct option_row {
 
 #define FIELD(name) offsetof(struct request, name)
 
-static const char *const report_names[] = {"text", "csv", NULL};
+static const char *const report_names[] = {"text", "csv", "json", "junit", "html", NULL};
 static const char *const match_names[] = {"total", "gate", "partial", "single", "multiple", NULL};
 static const char *const show_names[] = {"auto", "none", "false", "all", NULL};
 
@@ -55,8 +56,14 @@ static const struct option_row rows[] = {
      .choices = graph_logic_names},
     {"traces", 0, OPTIONS_FORMULA, OPTION_CHOICE, FIELD(traces), "KIND", "runs that LTL is judged on",
      .choices = graph_traces_names},
-    {"format", 0, OPTIONS_REPORT, OPTION_CHOICE, FIELD(report), "FORMAT", "form of the report",
+    {"format", 0, OPTIONS_REPORT, OPTION_CHOICE, FIELD(report), "FORMAT", "form of the report on standard output",
      .choices = report_names},
+    {"report", 0, OPTIONS_REPORT, OPTION_WORD, WORD_REPORT, "FILE",
+     .help = "write a report to this .txt, .csv, .json, .xml or .html file"},
+    {"shard", 0, OPTIONS_REPORT, OPTION_SHARD, FIELD(shard), "K/N",
+     .help = "decide only part K of N of the properties"},
+    {"merge", 0, OPTIONS_MERGE, OPTION_FLAG, FIELD(merge),
+     .help = "join the JSON reports of shards, which are the operands"},
     {"show", 0, OPTIONS_REPORT, OPTION_CHOICE, FIELD(show), "WHICH", "verdicts whose traces to print",
      .choices = show_names},
     {"evidence", 0, OPTIONS_REPORT, OPTION_TEXT, FIELD(evidence), "DIR",
@@ -185,6 +192,8 @@ static bool store(const struct option_row *row, const char *text, struct request
         return value_parse_seconds(text, field);
     case OPTION_SIZE:
         return value_parse_size(text, field);
+    case OPTION_SHARD:
+        return value_parse_shard(text, field);
     case OPTION_WORD:
         add_word(request, (enum word_role)row->place, text);
         return *text;
@@ -203,6 +212,8 @@ static void complain_of_value(const struct syntax *syntax, const struct option_r
         fputs("a number of seconds above 0", stderr);
     else if (row->kind == OPTION_SIZE)
         fputs("a size such as 512M or 4G", stderr);
+    else if (row->kind == OPTION_SHARD)
+        fprintf(stderr, "K/N, such as 1/4, with K from 1 to N and N up to %d", MOST_SHARDS);
     else
         fputs(row->value, stderr);
     fprintf(stderr, ", not '%s'\n", text);

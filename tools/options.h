@@ -3,6 +3,7 @@
 #define TOOLS_OPTIONS_H
 
 #include "graph/graph.h"
+#include "values.h"
 
 /* Words whose order matters. */
 enum word_role {
@@ -17,6 +18,7 @@ enum word_role {
     WORD_STRONG,
     WORD_PARAMETER,
     WORD_EVIDENCE_FORMAT,
+    WORD_REPORT,
     WORD_ROLE_COUNT,
 };
 
@@ -33,6 +35,10 @@ struct texts {
 enum report_format {
     REPORT_TEXT,
     REPORT_CSV,
+    REPORT_JSON,
+    REPORT_JUNIT,
+    REPORT_HTML,
+    REPORT_FORMAT_COUNT,
 };
 
 /* The verdicts whose traces a report shows. */
@@ -76,12 +82,14 @@ struct request {
     unsigned report;   /* enum report_format */
     unsigned show;     /* enum report_show */
     unsigned match;    /* enum match_mode */
+    struct shard shard;
     unsigned threads;
     double timeout;
     size_t max_memory;
     size_t cache_size;
     bool as_is;
     bool explain;
+    bool merge;
     bool quiet;
     bool network;
     bool exact;
@@ -107,6 +115,7 @@ enum option_group {
     OPTIONS_COMPARE = 1 << 10,
     OPTIONS_CLASSES = 1 << 11,
     OPTIONS_SYNC = 1 << 12,
+    OPTIONS_MERGE = 1 << 15,
     OPTIONS_SIMULATE = 1 << 16,
     OPTIONS_PROMPT = 1 << 17,
 };

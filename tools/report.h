@@ -1,41 +1,58 @@
-/* The report on a batch of properties: a line for each, as it is decided. */
+/* The reports of hone-reports(5). Text and CSV can also be printed piece by piece, as outcomes come. */
 #ifndef TOOLS_REPORT_H
 #define TOOLS_REPORT_H
 
+#include "record.h"
 #include "report_files.h"
 
-struct report {
-    struct tool *tool;
-    size_t name_width;
-    size_t lines;
-    size_t verdicts[GRAPH_TRUE + 1]; /* how many of each */
-    size_t stated;                   /* decided properties that have an expectation */
-    size_t surprises;                /* those that miss it */
-    size_t failures;                 /* the surprises, and false properties without an expectation */
+#include <stdio.h>
 
-    struct evidence_folder folder;
-    enum report_show show;                /* SHOW_AUTO only in a batch of several */
-    const struct graph_property *refuted; /* the last that was false against expectation */
-    size_t refutations;                   /* how many were */
-    size_t troubles;                      /* properties whose evidence could not be printed or saved */
+/* Fails unless each file of --report has a known extension, can be written, and is no input.
+ * `formats` gets, by format, whether one is asked for in a file. */
+GRAPH_MUST_CHECK enum graph_status report_check_files(const struct tool *tool, const struct input_files *inputs,
+                                                      bool *formats);
+
+/* Writes each file of --report whole or not at all, also after an interrupt. Says why and gives false if one fails. */
+bool report_write_files(const struct tool *tool, const struct results *results);
+
+/* The same for the report of --format, on standard output. */
+bool report_print(const struct tool *tool, const struct results *results);
+
+/* Repeats an error of the report on standard error, unless a terminal shows both. The names may be NULL. */
+void report_complain(const struct tool *tool, const char *job, const char *property, const char *message);
+
+enum tool_exit report_exit_code(const struct results *results);
+
+/* Where the lines of a job go. */
+struct text_layout {
+    FILE *stream;
+    const char *job; /* NULL: there is no such column */
+    size_t job_width;
+    size_t name_width;
 };
 
-/* For the properties of `tool`. Fails on options that do not go together. */
-GRAPH_MUST_CHECK enum graph_status report_start(struct tool *tool, struct report *report);
+/* The layout of no job yet, and then that of one. */
+struct text_layout text_start(FILE *stream, const struct results *results);
+struct text_layout text_for_job(struct text_layout layout, const struct results *results, const struct job_record *job);
 
-/* The evidence that graph_check has to find. */
-enum graph_evidence_wish report_wish(const struct report *report);
+bool text_shows_trace(enum report_show show, const struct record *record);
 
-/* The `decided` callback of graph_check; `data` is the report. */
-void report_outcome(void *data, const struct graph_property *property, const struct graph_outcome *outcome);
+/* Its line and its explanation. */
+void text_print_record(const struct text_layout *layout, const struct record *record);
+void text_print_trace(FILE *stream, const char *trace);
+/* `saved` says by format which other files there are, unless it is NULL. */
+void text_print_files(FILE *stream, const struct record *record, const bool *saved);
+void text_print_job_error(const struct text_layout *layout, const struct job_record *job);
+void text_print_end(FILE *stream, const struct results *results);
+void text_write(FILE *stream, const struct results *results, enum report_show show);
 
-/* The one false property of a batch, if its trace is still to be shown; otherwise NULL. */
-const struct graph_property *report_lone_refutation(const struct report *report);
+void csv_print_header(FILE *stream, const struct results *results);
+void csv_print_record(FILE *stream, const struct results *results, const struct job_record *job,
+                      const struct record *record);
+/* A row, if the job failed or was never loaded. */
+void csv_print_job_end(FILE *stream, const struct results *results, const struct job_record *job);
+void csv_write(FILE *stream, const struct results *results);
 
-/* A `decided` callback for that property, which prints only its trace. */
-void report_late_trace(void *data, const struct graph_property *property, const struct graph_outcome *outcome);
-
-/* Prints the sum, and gives the exit code. */
-enum tool_exit report_finish(const struct report *report);
+void junit_write(FILE *stream, const struct results *results);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -13,7 +14,7 @@
 enum graph_status folder_choose(const struct tool *tool, struct evidence_folder *folder)
 {
     const struct texts *names = &tool->request.texts[WORD_EVIDENCE_FORMAT];
-    *folder = (struct evidence_folder){tool, tool->request.evidence, {[GRAPH_TRACE_AUT] = true}};
+    *folder = (struct evidence_folder){.tool = tool, .path = tool->request.evidence, .formats[GRAPH_TRACE_AUT] = true};
     if (names->count && !folder->path)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "--also needs --evidence");
 
@@ -54,6 +55,14 @@ char *folder_file(struct graph_context *context, const struct evidence_folder *f
     return graph_format(context, "%s%s%s.%s", folder->path, slash, stem, graph_trace_format_names[format]);
 }
 
+char *folder_of_job(struct graph_context *context, const struct evidence_folder *folder, const char *name)
+{
+    char *path = folder_file(context, folder, name, GRAPH_TRACE_AUT);
+    if (path)
+        *strrchr(path, '.') = 0;
+    return path;
+}
+
 static enum graph_status make_folders(struct graph_context *context, const char *wanted)
 {
     char *path = graph_format(context, "%s/", wanted);
@@ -89,8 +98,8 @@ static bool is_operand(const struct tool *tool, const struct stat *file)
 
 /* A network keeps the names of its components' files, but not their paths. So a file is taken for a component if it has
  * the name and the size of one. */
-static bool is_component(const struct tool *tool, const struct graph_network *network, const char *name,
-                         const char *path)
+static bool is_component(struct graph_context *context, const struct tool *tool, const struct graph_network *network,
+                         const char *name, const char *path)
 {
     struct graph_network *file = NULL;
     bool found = false;
@@ -98,8 +107,7 @@ static bool is_component(const struct tool *tool, const struct graph_network *ne
         const struct graph_component *component = &network->components.items[i];
         if (strcmp(component->name, name) != 0)
             continue;
-        if (!file &&
-            graph_read(tool->context, path, &(struct graph_read_options){tool->request.tau}, &file) != GRAPH_OK)
+        if (!file && graph_read(context, path, &(struct graph_read_options){tool->request.tau}, &file) != GRAPH_OK)
             break;
 
         const struct graph_lts *lts = file->components.items[0].lts;
@@ -110,46 +118,88 @@ static bool is_component(const struct tool *tool, const struct graph_network *ne
     return found;
 }
 
-bool tool_reads_file(const struct tool *tool, const char *path, const char *component)
+static int compare_identities(const void *left, const void *right)
+{
+    const struct file_identity *one = left;
+    const struct file_identity *other = right;
+    if (one->device != other->device)
+        return one->device < other->device ? -1 : 1;
+    return (one->inode > other->inode) - (one->inode < other->inode);
+}
+
+static enum graph_status add_input(struct graph_context *context, const char *path, struct input_files *inputs)
+{
+    struct stat file;
+    if (!path || stat(path, &file) != 0)
+        return GRAPH_OK;
+    return GRAPH_PUSH(context, *inputs, (struct file_identity){file.st_dev, file.st_ino});
+}
+
+enum graph_status input_files_list(struct graph_context *context, const struct svl_jobs *jobs,
+                                   struct input_files *inputs)
+{
+    for (size_t i = 0; i < jobs->count; i++) {
+        const struct svl_job *job = &jobs->items[i];
+        GRAPH_TRY(add_input(context, job->model, inputs));
+        for (size_t file = 0; file < job->files.count; file++)
+            GRAPH_TRY(add_input(context, job->files.items[file], inputs));
+    }
+    if (inputs->count)
+        qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_identities);
+    return GRAPH_OK;
+}
+
+bool input_files_have(const struct tool *tool, const struct input_files *inputs, const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return false;
 
-    bool found = is_operand(tool, &file);
-    for (size_t i = 0; component && !found && i < TOOL_MAX_MODELS; i++)
-        found = is_component(tool, tool->models[i], component, path);
-    return found;
+    struct file_identity identity = {file.st_dev, file.st_ino};
+    return is_operand(tool, &file) ||
+           (inputs && inputs->count &&
+            bsearch(&identity, inputs->items, inputs->count, sizeof identity, compare_identities));
 }
 
-static enum graph_status spare_inputs(const struct evidence_folder *folder, const char *name,
-                                      enum graph_trace_format format)
+bool tool_reads_file(const struct tool *tool, const char *path)
+{
+    return input_files_have(tool, NULL, path);
+}
+
+static enum graph_status spare_inputs(struct graph_context *context, const struct evidence_folder *folder,
+                                      const char *name, enum graph_trace_format format)
 {
     const struct tool *tool = folder->tool;
-    char *path = folder_file(tool->context, folder, name, format);
+    char *path = folder_file(context, folder, name, format);
     if (!path)
         return GRAPH_OUT_OF_MEMORY;
 
+    struct stat file;
+    bool found = input_files_have(tool, folder->inputs, path);
+    if (!found && format == GRAPH_TRACE_AUT && stat(path, &file) == 0 && S_ISREG(file.st_mode))
+        found = is_component(context, tool, folder->network ? folder->network : tool->models[0], name, path) ||
+                is_component(context, tool, tool->models[1], name, path);
+
     enum graph_status status = GRAPH_OK;
-    if (tool_reads_file(tool, path, format == GRAPH_TRACE_AUT ? name : NULL))
+    if (found)
         status =
-            graph_fail(tool->context, GRAPH_BAD_INPUT,
+            graph_fail(context, GRAPH_BAD_INPUT,
                        "%s is an input, which the evidence of %s would replace; choose another folder", path, name);
     graph_free(path);
     return status;
 }
 
-enum graph_status folder_prepare(const struct evidence_folder *folder)
+enum graph_status folder_prepare(struct graph_context *context, const struct evidence_folder *folder,
+                                 const struct graph_properties *properties)
 {
     if (!folder->path)
         return GRAPH_OK;
 
-    const struct graph_properties *properties = &folder->tool->properties;
     for (size_t i = 0; i < properties->count; i++)
         for (enum graph_trace_format format = 0; format < GRAPH_TRACE_FORMAT_COUNT; format++)
             if (folder->formats[format])
-                GRAPH_TRY(spare_inputs(folder, properties->items[i].name, format));
-    return make_folders(folder->tool->context, folder->path);
+                GRAPH_TRY(spare_inputs(context, folder, properties->items[i].name, format));
+    return make_folders(context, folder->path);
 }
 
 static bool has_title(const char *path)
@@ -186,7 +236,7 @@ enum graph_status folder_save(struct graph_context *context, const struct eviden
         enum graph_status status = path && title ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
         if (status == GRAPH_OK && outcome->evidence && folder->formats[format]) {
             struct graph_evidence_file file = {path, format, tool->request.tau, title};
-            status = graph_evidence_write(context, tool->models[0], outcome->evidence, &file);
+            status = graph_evidence_write(context, folder->network, outcome->evidence, &file);
             saved[format] = status == GRAPH_OK;
         }
 
@@ -211,7 +261,7 @@ char *folder_difference_file(const struct evidence_folder *folder, bool formula)
 enum graph_status folder_clear_difference(const struct evidence_folder *folder)
 {
     struct graph_context *context = folder->tool->context;
-    GRAPH_TRY(spare_inputs(folder, DIFFERENCE, GRAPH_TRACE_AUT));
+    GRAPH_TRY(spare_inputs(context, folder, DIFFERENCE, GRAPH_TRACE_AUT));
     enum graph_status status = make_folders(context, folder->path);
     for (int formula = 0; status == GRAPH_OK && formula < 2; formula++) {
         char *path = folder_difference_file(folder, formula);

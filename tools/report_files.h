@@ -2,19 +2,47 @@
 #ifndef TOOLS_REPORT_FILES_H
 #define TOOLS_REPORT_FILES_H
 
+#include "svl.h"
 #include "tool.h"
+
+#include <sys/types.h>
+
+struct file_identity {
+    dev_t device;
+    ino_t inode;
+};
+
+/* The files that the jobs of a campaign name, sorted. graph_free(items) releases it. */
+struct input_files {
+    struct file_identity *items;
+    size_t count;
+    size_t capacity;
+};
+
+GRAPH_MUST_CHECK enum graph_status input_files_list(struct graph_context *context, const struct svl_jobs *jobs,
+                                                    struct input_files *inputs);
+
+/* Whether the file is one of them, or an operand. */
+bool input_files_have(const struct tool *tool, const struct input_files *inputs, const char *path);
 
 struct evidence_folder {
     const struct tool *tool;
     const char *path; /* NULL: there is none */
     bool formats[GRAPH_TRACE_FORMAT_COUNT];
+    /* Those of the job whose evidence it holds; NULL in a comparison. */
+    const struct graph_network *network;
+    const struct input_files *inputs;
 };
 
 /* Takes the options, before any work. */
 GRAPH_MUST_CHECK enum graph_status folder_choose(const struct tool *tool, struct evidence_folder *folder);
 
 /* Makes the folder, once the model is loaded. Fails if it cannot be written, or evidence would replace an input. */
-GRAPH_MUST_CHECK enum graph_status folder_prepare(const struct evidence_folder *folder);
+GRAPH_MUST_CHECK enum graph_status folder_prepare(struct graph_context *context, const struct evidence_folder *folder,
+                                                  const struct graph_properties *properties);
+
+/* The path of a job's folder within that of a campaign, for graph_free; NULL without memory. */
+char *folder_of_job(struct graph_context *context, const struct evidence_folder *folder, const char *name);
 
 /* The path of a property's file, for graph_free; NULL without memory. */
 char *folder_file(struct graph_context *context, const struct evidence_folder *folder, const char *name,
@@ -32,7 +60,7 @@ GRAPH_MUST_CHECK enum graph_status folder_clear_difference(const struct evidence
 /* The path of the difference's formula or trace, for graph_free; NULL without memory. */
 char *folder_difference_file(const struct evidence_folder *folder, bool formula);
 
-/* Whether the file is an operand or, unless `component` is NULL, a model's component of that name. */
-bool tool_reads_file(const struct tool *tool, const char *path, const char *component);
+/* Whether the file is an operand. */
+bool tool_reads_file(const struct tool *tool, const char *path);
 
 #endif

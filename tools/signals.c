@@ -17,10 +17,11 @@ static volatile sig_atomic_t caught_signal;
 static void interrupt(int number)
 {
     struct graph_context *context = interruptible;
+    if (!caught_signal)
+        alarm(GRACE_SECONDS);
     caught_signal = number;
     if (context)
         graph_cancel(context);
-    alarm(GRACE_SECONDS);
 }
 
 static void wake(int number)
@@ -35,10 +36,10 @@ void signals_start(void)
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, NULL);
 }
 
-void signals_catch_interrupts(struct graph_context *context)
+static void catch_interrupts(struct graph_context *context, int flags)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = flags};
     interruptible = context;
 
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
@@ -46,6 +47,22 @@ void signals_catch_interrupts(struct graph_context *context)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
     }
+}
+
+void signals_catch_interrupts(struct graph_context *context)
+{
+    catch_interrupts(context, (int)SA_RESETHAND);
+}
+
+void signals_catch_all_interrupts(struct graph_context *context)
+{
+    catch_interrupts(context, SA_RESTART);
+}
+
+void signals_extend_grace(unsigned seconds)
+{
+    if (caught_signal)
+        alarm(seconds);
 }
 
 static void cancel(int number)
@@ -82,6 +99,8 @@ void signals_wake_after(double seconds)
 
 void signals_finish(void)
 {
-    if (caught_signal)
+    if (caught_signal) {
+        signal(caught_signal, SIG_DFL);
         raise(caught_signal);
+    }
 }

@@ -11,6 +11,12 @@ void signals_start(void);
 void signals_catch_interrupts(struct graph_context *context);
 void signals_forget_context(void);
 
+/* The same for work that has results to save: a second interrupt does not cut that second short. */
+void signals_catch_all_interrupts(struct graph_context *context);
+
+/* After an interrupt, gives the process this long from now. */
+void signals_extend_grace(unsigned seconds);
+
 /* From now on Ctrl-C only cancels the context, however often it comes. */
 void signals_survive_interrupts(void);
 

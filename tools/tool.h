@@ -13,6 +13,8 @@ enum tool_exit {
 
 #define TOOL_MAX_MODELS 2
 
+struct svl_load_options;
+
 /* One run. It owns all that it points at. */
 struct tool {
     const struct syntax *syntax;
@@ -43,6 +45,11 @@ GRAPH_MUST_CHECK enum graph_status tool_load(struct tool *tool, size_t count);
 
 /* Reads the inline formulas, the files of --for and the operands after the first, in the order of the command line. */
 GRAPH_MUST_CHECK enum graph_status tool_read_properties(struct tool *tool);
+
+/* Loads a model. Unless `timeout` is 0 it bounds one in Lua, since a batch has no deadline as a whole. */
+GRAPH_MUST_CHECK enum graph_status tool_load_within(struct graph_context *context, double timeout, const char *path,
+                                                    const struct svl_load_options *options,
+                                                    struct graph_network **result);
 
 /* Puts `network` in the place of the first model. */
 void tool_replace(struct tool *tool, struct graph_network *network);

@@ -28,6 +28,18 @@ bool value_parse_threads(const char *text, unsigned *threads)
     return !text[strspn(text, DIGITS)] && number >= 1 && number <= GRAPH_MAX_THREADS;
 }
 
+bool value_parse_shard(const char *text, struct shard *shard)
+{
+    const char *slash = text + strspn(text, DIGITS);
+    if (*slash != '/' || slash[1 + strspn(slash + 1, DIGITS)])
+        return false;
+
+    unsigned long number = strtoul(text, NULL, 10);
+    unsigned long count = strtoul(slash + 1, NULL, 10);
+    *shard = (struct shard){(uint32_t)number, (uint32_t)count};
+    return number >= 1 && number <= count && count <= MOST_SHARDS;
+}
+
 /* What follows a plain decimal number above 0, or NULL if there is none. */
 static const char *parse_positive(const char *text, double *number)
 {
