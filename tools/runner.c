@@ -141,10 +141,9 @@ static enum graph_status conclude(struct runner *runner, enum graph_status statu
 
     tool_clear_progress(tool);
     if (runner->left_out)
-        graph_report(
-            tool->context, GRAPH_EVENT_WARNING,
-            "the reports have no room for the traces and pictures of %zu properties; --evidence saves every trace",
-            runner->left_out);
+        graph_report(tool->context, GRAPH_EVENT_WARNING,
+                     "the reports have no room for the traces of %zu properties; --evidence saves every trace",
+                     runner->left_out);
     signals_extend_grace(SAVING_SECONDS);
     bool written = report_write_files(tool, results);
     signals_extend_grace(PRINTING_SECONDS);

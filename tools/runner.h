@@ -46,7 +46,7 @@ struct runner {
     bool keeps_pictures;
 
     pthread_mutex_t lock; /* over all that follows, and standard output */
-    size_t room;          /* bytes left for traces and pictures */
+    size_t room;          /* bytes left for traces; page_capture bounds the pictures */
     size_t left_out;      /* properties for which that was too few */
     struct text_layout layout;
     bool has_header;

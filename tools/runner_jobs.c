@@ -177,6 +177,7 @@ struct graph_job slot_job(struct slot *slot)
             {
                 .evidence = slot->runner->wish,
                 .explain = tool->request.explain,
+                .tree = slot->runner->keeps_pictures,
                 .strategy = source && source->strategy ? source->strategy : (enum graph_strategy)tool->request.strategy,
                 .relation = tool_chosen_relation(tool),
                 .timeout = timeout_of(slot),

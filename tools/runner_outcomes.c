@@ -110,8 +110,6 @@ static void keep_pictures(const struct entry *entry)
         status = page_capture(entry->context, entry->slot->folder.network, entry->outcome, record);
 
     bool fits = fit(runner, &record->trace);
-    fits &= fit(runner, &record->chart);
-    fits &= fit(runner, &record->tree);
     runner->left_out += !fits || (status != GRAPH_OK && status != GRAPH_CANCELLED);
 }
 
@@ -265,7 +263,7 @@ enum graph_status outcomes_show_lone_refutation(struct runner *runner)
         struct graph_properties alone = {slot->share.items + (runner->refuted - slot->record->records.items), 1, 1};
         struct graph_outcome *outcome = NULL;
         job.options.evidence = GRAPH_COUNTEREXAMPLES;
-        job.options.explain = false;
+        job.options.explain = job.options.tree = false;
         job.options.decided = take_late_trace;
         GRAPH_TRY(graph_check(runner->tool->context, job.network, &alone, &job.options, &outcome));
         graph_outcomes_free(outcome, 1);
