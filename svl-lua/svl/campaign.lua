@@ -26,12 +26,6 @@ end
 ---@field files? string[]
 ---@field formulas? string[] a name, then its formula, and so on
 
----@param path string
----@return string # as seen from the script's folder
-local function resolve(path)
-  return path:sub(1, 1) == "/" and path or (arg[0]:match("^.*/") or "") .. path
-end
-
 ---@param values table<string, any> each a value, or a list of them
 ---@param room integer for so many jobs
 ---@return table[] # every combination, with the first name in the alphabet changing slowest
@@ -80,14 +74,14 @@ local function add_model(entry, jobs)
   if built and entry.parameters then support.fail("only a model's file takes parameters") end
 
   local files = entry.properties and support.items("string", "property file", entry.properties) or {}
-  for index, path in ipairs(files) do files[index] = resolve(path) end
+  for index, path in ipairs(files) do files[index] = support.resolve(path) end
   local formulas = spell_formulas(entry.formulas or {})
   if #files + #formulas == 0 then support.fail("it has no properties and no formulas") end
 
   for _, combination in ipairs(combine(entry.parameters or {}, MAX_JOBS - #jobs)) do
     jobs[#jobs + 1] = svl.with(entry, {
       name = (entry.name or entry.model) .. title(combination),
-      model = built and entry.model or resolve(entry.model),
+      model = built and entry.model or support.resolve(entry.model),
       parameters = parameters.spell(combination),
       files = files,
       formulas = formulas,
@@ -107,7 +101,7 @@ local function add(entry, jobs)
   if entry.name == "" then support.fail("its name is empty") end
 
   if entry.model then return add_model(entry, jobs) end
-  entry.folder = resolve(entry.folder)
+  entry.folder = support.resolve(entry.folder)
   jobs[#jobs + 1] = entry
 end
 
