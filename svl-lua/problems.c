@@ -110,7 +110,11 @@ static enum graph_status visit(const struct survey *survey, FTS *tree, const FTS
 {
     const struct svl_job *pattern = survey->pattern;
     struct svl_job job = {.reading = pattern->reading, .strategy = pattern->strategy, .timeout = pattern->timeout};
-    enum graph_status status = describe(survey, folder->fts_path, fts_children(tree, 0), &job);
+
+    /* Listing the files leaves a slash after the path that fts keeps. */
+    char *path = graph_copy_text(survey->context, folder->fts_path, folder->fts_pathlen);
+    enum graph_status status = path ? describe(survey, path, fts_children(tree, 0), &job) : GRAPH_OUT_OF_MEMORY;
+    graph_free(path);
     if (status == GRAPH_OK && job.name)
         status = GRAPH_PUSH(survey->context, *survey->jobs, job);
     if (status != GRAPH_OK || !job.name)
