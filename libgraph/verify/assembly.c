@@ -4,8 +4,8 @@
 
 #include "base/bits.h"
 #include "network/product.h"
+#include "verify/decisions.h"
 #include "verify/lumping.h"
-#include "verify/pieces.h"
 
 #define NARROW_RULE 4
 
@@ -240,8 +240,13 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
         return record(assembly, all, NULL);
 
     struct graph_shelf shelf = {0};
-    if (cap != GRAPH_NO_CAP)
+    if (cap != GRAPH_NO_CAP || assembly->decision)
         shelf = graph_shelf_of_plan(assembly, GRAPH_PIECE_LAST, cap);
+    if (assembly->decision && graph_recall_decision(assembly->decision, &shelf, cap)) {
+        note_states(assembly, assembly->decision->states);
+        GRAPH_TRY(graph_lts_from_transitions(assembly->context, 1, 1, NULL, 0, result));
+        return record(assembly, all, NULL);
+    }
     if (graph_shelf_take(assembly->context, &shelf).size > cap)
         return GRAPH_OK;
 

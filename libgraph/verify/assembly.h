@@ -57,12 +57,15 @@ struct graph_plan {
     struct graph_numbers scratch;
 };
 
+struct graph_decision;
+
 struct graph_assembly {
     struct graph_context *context;
     const struct graph_network *network;
     const struct graph_goal *goal;
     struct graph_cache *cache;
-    struct graph_journal *journal; /* NULL if none is kept */
+    struct graph_journal *journal;   /* NULL if none is kept */
+    struct graph_decision *decision; /* as in struct graph_composition */
 
     struct graph_part *parts; /* by their least component */
     size_t part_count;

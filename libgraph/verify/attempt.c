@@ -121,40 +121,54 @@ static enum graph_status finish_evidence(struct graph_attempt *attempt, enum gra
 }
 
 /* Past a budget, the verdict stands without a warning. */
-static enum graph_status warn_of_vacuity(struct graph_attempt *attempt, const struct graph_ground *ground)
+static enum graph_status warn_of_vacuity(struct graph_attempt *attempt, const struct graph_ground *ground,
+                                         struct graph_decision *decision)
 {
     struct graph_decided decided = {attempt->property, attempt->batch->labels, ground->lts, ground->needs};
-    char *warning = NULL;
-    bool whole = false;
-    enum graph_status status = graph_find_vacuity(attempt->context, &decided, &warning, &whole);
-    attempt->outcome->vacuous = warning && whole;
-    attempt->progress->warned = warning != NULL;
+    enum graph_status status = GRAPH_OK;
+    if (!decision->recalled)
+        status = graph_find_vacuity(attempt->context, &decided, &decision->warning, &decision->vacuous);
+    attempt->outcome->vacuous = decision->warning && decision->vacuous;
+    attempt->progress->warned = decision->warning != NULL;
     attempt->progress->curtailed |= graph_is_budget(status);
-    if (warning)
-        add_note(attempt, "", warning);
-    graph_free(warning);
+    if (decision->warning)
+        add_note(attempt, "", decision->warning);
     return graph_is_budget(status) ? GRAPH_OK : status;
 }
 
-enum graph_status graph_conclude_on(struct graph_attempt *attempt, enum graph_strategy method,
-                                    const struct graph_ground *ground)
+static enum graph_status conclude_on(struct graph_attempt *attempt, enum graph_strategy method,
+                                     const struct graph_ground *ground, struct graph_decision *decision)
 {
     struct graph_batch *batch = attempt->batch;
-    bool holds = false;
-    GRAPH_TRY(graph_decide(attempt->context, attempt->property, batch->labels, ground->lts, &holds));
+    if (!decision->recalled)
+        GRAPH_TRY(graph_decide(attempt->context, attempt->property, batch->labels, ground->lts, &decision->holds));
+    bool holds = decision->holds;
     if (!holds && ground->only_proves)
         return GRAPH_OK;
 
     if (method == GRAPH_STRATEGY_LINEAR)
         attempt->outcome->relation = graph_strategy_names[method];
     give_verdict(attempt, method, holds ? GRAPH_TRUE : GRAPH_FALSE);
-    graph_note_tree(attempt, method, ground->lts->state_count, &ground->journal);
+    graph_note_tree(attempt, method, decision->recalled ? decision->states : ground->lts->state_count,
+                    &ground->journal);
 
     struct graph_lifting decided = {batch->network, &ground->journal, ground->lts,
                                     ground->needs ? ground->needs->representative : NULL, false};
     GRAPH_TRY(finish_evidence(attempt, graph_exhibit(attempt->context, &batch->exhibitor, attempt->property, holds,
                                                      &decided, &attempt->outcome->evidence)));
-    return holds ? warn_of_vacuity(attempt, ground) : GRAPH_OK;
+    return holds ? warn_of_vacuity(attempt, ground, decision) : GRAPH_OK;
+}
+
+enum graph_status graph_conclude_on(struct graph_attempt *attempt, enum graph_strategy method,
+                                    const struct graph_ground *ground)
+{
+    struct graph_decision own = {0};
+    struct graph_decision *decision = ground->decision ? ground->decision : &own;
+    enum graph_status status = conclude_on(attempt, method, ground, decision);
+    if (status == GRAPH_OK && !attempt->progress->curtailed)
+        graph_remember_decision(decision, ground->lts);
+    graph_free(own.warning);
+    return status;
 }
 
 enum graph_status graph_conclude_from(struct graph_attempt *attempt, enum graph_strategy method,
@@ -172,7 +186,10 @@ enum graph_status graph_conclude_from(struct graph_attempt *attempt, enum graph_
     GRAPH_TRY(finish_evidence(attempt, status));
 
     struct graph_ground ground = {.lts = finding->graph, .needs = &attempt->needs};
-    return ground.lts && finding->verdict == GRAPH_TRUE ? warn_of_vacuity(attempt, &ground) : GRAPH_OK;
+    struct graph_decision decision = {0};
+    status = ground.lts && finding->verdict == GRAPH_TRUE ? warn_of_vacuity(attempt, &ground, &decision) : GRAPH_OK;
+    graph_free(decision.warning);
+    return status;
 }
 
 enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin)

@@ -6,6 +6,7 @@
 #include "search/inquiry.h"
 #include "symmetry/renamings.h"
 #include "verify/compose.h"
+#include "verify/decisions.h"
 #include "verify/evidence.h"
 #include "verify/symmetries.h"
 
@@ -81,6 +82,7 @@ struct graph_ground {
     struct graph_lts *lts;
     struct graph_journal journal;
     const struct graph_needs *needs; /* what it preserves; NULL if it is the product */
+    struct graph_decision *decision; /* of its composition, or NULL; once recalled, it answers in place of `lts` */
     bool only_proves; /* it may refute a property that the network satisfies, which then gets no verdict */
 };
 

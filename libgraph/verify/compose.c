@@ -61,6 +61,7 @@ static enum graph_status compose_by_parts(struct graph_context *context, struct 
         .network = composition->network,
         .goal = &composition->goal,
         .journal = composition->journal,
+        .decision = composition->decision,
         .cache = composition->cache ? composition->cache : &own,
         .budget = composition->budget ? composition->budget : GRAPH_NO_CAP,
         .partly = composition->partly,

@@ -11,6 +11,7 @@ struct graph_composition {
     struct graph_cache *cache;         /* NULL: one of its own */
     struct graph_goal goal;            /* with the flat strategy it has no images */
     struct graph_journal *journal;     /* unless NULL, empty; it gets the steps to the last product */
+    struct graph_decision *decision;   /* may be NULL; if it gets recalled, one state stands in for the result */
     const struct graph_subtree *nodes; /* merged before the strategy starts */
     size_t node_count;
     uint64_t budget;         /* of work, as in struct graph_assembly; 0: none */

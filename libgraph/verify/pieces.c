@@ -6,14 +6,12 @@
 
 #include "verify/content.h"
 
-#define WORTH_A_FILE 4096 /* states and transitions of a product, and work beside it */
-
 /* A bound on the size of the product, unless several rules share a move. */
 static double most_size(const struct graph_network *network)
 {
     double states = 1;
     double degree = 1;
-    for (size_t i = 0; i < network->components.count && states < WORTH_A_FILE; i++) {
+    for (size_t i = 0; i < network->components.count && states < GRAPH_WORTH_A_FILE; i++) {
         const struct graph_lts *lts = network->components.items[i].lts;
         states *= lts->state_count;
         degree += (double)lts->transition_count / lts->state_count;
@@ -24,13 +22,13 @@ static double most_size(const struct graph_network *network)
 static bool is_kept(const struct graph_context *context, const struct graph_network *network,
                     const struct graph_goal *goal)
 {
-    return graph_has_store(context) && !goal->equivalence.lumps && most_size(network) >= WORTH_A_FILE;
+    return graph_has_store(context) && !goal->equivalence.lumps && most_size(network) >= GRAPH_WORTH_A_FILE;
 }
 
 struct graph_shelf graph_shelf_of_plan(const struct graph_assembly *assembly, enum graph_piece_kind kind, uint64_t cap)
 {
     const struct graph_plan *plan = &assembly->plan;
-    if (cap < WORTH_A_FILE || !is_kept(assembly->context, &plan->inside, assembly->goal))
+    if (cap < GRAPH_WORTH_A_FILE || !is_kept(assembly->context, &plan->inside, assembly->goal))
         return (struct graph_shelf){0};
 
     struct graph_hasher hasher;
@@ -92,7 +90,7 @@ struct graph_piece graph_shelf_take(struct graph_context *context, const struct 
 
 void graph_shelf_put(struct graph_context *context, const struct graph_shelf *shelf, struct graph_piece piece)
 {
-    if (!shelf->exists || piece.size + piece.exertion.work < WORTH_A_FILE)
+    if (!shelf->exists || piece.size + piece.exertion.work < GRAPH_WORTH_A_FILE)
         return;
 
     struct graph_record record = {.context = context};

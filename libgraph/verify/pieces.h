@@ -5,6 +5,8 @@
 #include "base/digest.h"
 #include "verify/compose.h"
 
+#define GRAPH_WORTH_A_FILE 4096 /* states and transitions of a product, and work beside it */
+
 /* Where a piece is kept, if it is worth a file. */
 struct graph_shelf {
     bool exists;

@@ -39,7 +39,9 @@ static enum graph_status build(struct graph_attempt *attempt, const struct tacti
                                struct graph_composition composition, bool only_proves)
 {
     struct graph_batch *batch = attempt->batch;
-    struct graph_ground ground = {.needs = &attempt->needs, .only_proves = only_proves};
+    struct graph_decision decision = {.attempt = attempt};
+    struct graph_ground ground = {.needs = &attempt->needs, .decision = &decision, .only_proves = only_proves};
+    composition.decision = &decision;
     composition.journal = batch->options->evidence || batch->options->tree ? &ground.journal : NULL;
     composition.budget = batch->options->strategy == GRAPH_STRATEGY_DEFAULT ? budget : 0;
     enum graph_status status = graph_compose(attempt->context, &composition, &ground.lts);
@@ -55,6 +57,7 @@ static enum graph_status build(struct graph_attempt *attempt, const struct tacti
     if (status == GRAPH_OK && ground.lts && attempt->outcome->verdict == GRAPH_UNKNOWN)
         retire(attempt, tactic->strategy, "the verdict may depend on where the runs branch");
 
+    graph_free(decision.warning);
     graph_lts_free(ground.lts);
     graph_journal_release(&ground.journal);
     return status;
