@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 struct part {
     const char *path;
@@ -226,6 +227,23 @@ static void publish(struct tool *tool, const struct results *whole)
     tool->exit_code = (int)(written ? report_exit_code(whole) : TOOL_ERROR);
 }
 
+/* In `--report *.json` the first shard stands where a new name belongs. */
+static enum graph_status spare_shards(const struct tool *tool)
+{
+    const struct texts *paths = &tool->request.texts[WORD_REPORT];
+    for (size_t i = 0; i < paths->count; i++) {
+        struct results old = {0};
+        struct stat file;
+        bool is_shard = stat(paths->items[i], &file) == 0 && S_ISREG(file.st_mode) &&
+                        results_read_json(tool->context, paths->items[i], &old) == GRAPH_OK && old.shard;
+        results_release(&old);
+        if (is_shard)
+            return graph_fail(tool->context, GRAPH_BAD_INPUT,
+                              "%s is a shard, which the report would replace; choose another name", paths->items[i]);
+    }
+    return GRAPH_OK;
+}
+
 enum graph_status merge_shards(struct tool *tool)
 {
     const struct request *request = &tool->request;
@@ -236,6 +254,7 @@ enum graph_status merge_shards(struct tool *tool)
             tool->context, GRAPH_BAD_INPUT,
             "--merge decides nothing: it takes --format, --report and --show, and the rest belongs to the shards");
     GRAPH_TRY(report_check_files(tool, NULL, (bool[REPORT_FORMAT_COUNT]){false}));
+    GRAPH_TRY(spare_shards(tool));
 
     struct merger merger = {.context = tool->context};
     enum graph_status status = gather(&merger, &request->texts[WORD_OPERAND]);

@@ -88,6 +88,11 @@ static enum graph_status open_job(void *data, size_t index, struct graph_context
 static enum graph_status decide(struct runner *runner)
 {
     struct tool *tool = runner->tool;
+    if (tool->request.texts[WORD_REPORT].count) {
+        /* The files are written even if the reader of standard output leaves, or the model is not yet loaded. */
+        signal(SIGPIPE, SIG_IGN);
+        signals_catch_all_interrupts(tool->context);
+    }
     if (!runner->results.is_campaign) {
         GRAPH_TRY(slot_load(tool->context, runner->slots));
         if (runner->show == SHOW_AUTO && runner->slots->share.count == 1)
@@ -99,15 +104,10 @@ static enum graph_status decide(struct runner *runner)
     else if (runner->show == SHOW_FALSE || runner->keeps_traces)
         runner->wish = GRAPH_COUNTEREXAMPLES;
 
-    /* The files are written even if the reader of standard output leaves. */
-    if (tool->request.texts[WORD_REPORT].count)
-        signal(SIGPIPE, SIG_IGN);
     signals_catch_all_interrupts(tool->context);
     struct graph_campaign campaign = {runner->results.jobs.count, open_job, outcomes_close_job, runner};
-    enum graph_status status = graph_run_campaign(tool->context, &campaign);
-    if (status == GRAPH_OK)
-        status = outcomes_show_lone_refutation(runner);
-    return status == GRAPH_CANCELLED ? GRAPH_OK : status;
+    GRAPH_TRY(graph_run_campaign(tool->context, &campaign));
+    return outcomes_show_lone_refutation(runner);
 }
 
 static bool finish_output(struct runner *runner)
@@ -150,7 +150,8 @@ static enum graph_status conclude(struct runner *runner, enum graph_status statu
 
     if (!results->is_campaign && results->jobs.items->error)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "%s", results->jobs.items->error);
-    GRAPH_TRY(status);
+    if (status != GRAPH_OK && status != GRAPH_CANCELLED)
+        return status;
     written &= finish_output(runner);
     if (results->interrupted && tool->request.report != REPORT_TEXT) {
         fprintf(stderr, "%s: ", tool->syntax->name);
