@@ -58,7 +58,7 @@ enum graph_status slot_read_properties(struct graph_context *context, const stru
             graph_properties_parse(context, job->formulas.items[i], job->formulas.items[i + 1], &options, properties));
     for (size_t i = 0; i < request->texts[WORD_FORMULA].count; i++) {
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "inline.%zu", i + 1);
+        snprintf(name, sizeof name, "all.%zu", i + 1);
         GRAPH_TRY(graph_properties_parse(context, name, request->texts[WORD_FORMULA].items[i], &options, properties));
     }
 

@@ -6,7 +6,7 @@
 fixtures
 lts-compose chain.exp --hide link -e divbranching -o reduced.ltz
 printf 'a: G(put -> F get)\nb: G !get\nc: F put\n' >three.props
-printf 'each(i in 1..2): F put\n' >each.props
+printf 'each(i in 1..2): G !a(i)\n' >each.props
 cat >mixed.lua <<'EOF'
 return {
   { name = "good", model = "buffer.aut", formulas = { a = "F get", b = "G !get" } },
@@ -49,7 +49,7 @@ check "errors are rows, and the others go on" parsed errors
 check "Ctrl-C leaves the reports" parsed interrupted SIGINT
 check "SIGTERM leaves the reports" parsed interrupted SIGTERM
 check "--timeout bounds a job's model" prints 2 '^endless +error .*out of time' lts-campaign slow.lua --timeout 0.1
-check "-f adds a property to each job" prints 1 '^two +inline.1 +false' lts-campaign fine.lua -f 'G !put'
+check "-f adds a property to each job" prints 1 '^two +all.1 +false' lts-campaign fine.lua -f 'G !put'
 
 rings rings.exp 14
 check "unknown is an error in JUnit" prints 3 '<error type="unknown"' \
@@ -90,10 +90,11 @@ for count in 1 2 3 9; do
     check "$count shards merge to the whole" merges_to_the_whole "$count" fine.lua
 done
 check "so do shards with errors" merges_to_the_whole 4 mixed.lua
-echo 'return { { model = "buffer.aut", properties = { "each.props", "three.props" } } }' >each.lua
+aut each.aut '0 put 1' '1 get 0' '2 a(1) 2' '2 a(2) 2'
+echo 'return { { model = "each.aut", properties = { "each.props", "three.props" } } }' >each.lua
 check "so do the instances of a property" merges_to_the_whole 6 each.lua
 check "which are all there" prints 1 '^4 true, 1 false$' lts-campaign --merge whole6-*.json
-check "properties are dealt in turn" equal "$(rows fine.lua --shard 1/3)" "one,a,true two,1,true three,c,true"
+check "properties are dealt in turn" equal "$(rows fine.lua --shard 1/3)" "one,a,true two,inline.1,true three,c,true"
 check "a shard loads only its models" exits 0 lts-campaign mixed.lua --shard 1/9
 
 shards s 3 fine.lua
