@@ -36,12 +36,13 @@ check "a hit has the same notes" reports_the_same chain.exp -f 'AG [gett]false' 
 check "renamings are kept" reports_the_same sale.lua "$tickets/sale.props"
 
 names_what_is_there() {
+    local twins=(--cache names --strategy symmetry twins.exp)
+    aut twin1.aut '0 a1 1' '1 b1 0' && aut twin2.aut '0 a2 1' '1 b2 0' && aut twin3.aut '0 a3 1' '1 b3 0'
+    echo '"twin1.aut" ||| "twin2.aut" ||| "twin3.aut"' >twins.exp
     printf '%s: %s\n' one 'AG EF <a1>true' two 'AG EF <a2>true' >both.props
-    aut twin1.aut '0 a1 1' '1 b1 0' && aut twin2.aut '0 a2 1' '1 b2 0' && echo '"twin1.aut" ||| "twin2.aut"' >twins.exp
     sed 's/one/first/' both.props >renamed.props
-    prints 0 'as one' lts-check --cache names --strategy symmetry twins.exp both.props &&
-        hits 2 --cache names --strategy symmetry twins.exp both.props && has "$out" 'as one' &&
-        hits 1 --cache names --strategy symmetry twins.exp renamed.props && ! grep 'as one' "$out"
+    prints 0 'as one' lts-check "${twins[@]}" both.props && hits 2 "${twins[@]}" both.props && has "$out" 'as one' &&
+        hits 1 "${twins[@]}" renamed.props && ! grep 'as one' "$out"
 }
 check "a note names no property that is gone" names_what_is_there
 
