@@ -6,9 +6,13 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\033[K"
+#define ELLIPSIS "..."
+#define PROGRESS_SIZE 512
 #define MEGABYTE (1024.0 * 1024.0)
 
 void tool_clear_progress(struct tool *tool)
@@ -17,13 +21,32 @@ void tool_clear_progress(struct tool *tool)
         fputs(ERASE_LINE, stderr);
 }
 
+/* Only one row can be erased, so a line loses its middle where it would wrap, and its control characters. */
+static void show_progress(struct tool *tool, const char *line)
+{
+    char text[PROGRESS_SIZE];
+    (void)snprintf(text, sizeof text, "%s: %s", tool->syntax->name, line);
+    size_t length = strlen(text);
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)text[i] < ' ')
+            text[i] = ' ';
+
+    struct winsize window = {0};
+    (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    bool wraps = window.ws_col > sizeof ELLIPSIS && length >= window.ws_col;
+    size_t room = wraps ? window.ws_col - sizeof ELLIPSIS : length;
+    size_t tail = wraps ? room / 3 : 0;
+
+    /* The cursor goes back, so that whatever is printed next takes the line over. */
+    fprintf(stderr, "%.*s%s%s" ERASE_LINE "\r", (int)(room - tail), text, wraps ? ELLIPSIS : "", text + length - tail);
+    tool->progress_is_shown = true;
+}
+
 static void listen_to(void *data, enum graph_event event, const char *line)
 {
     struct tool *tool = data;
     if (event == GRAPH_EVENT_PROGRESS && tool->shows_progress) {
-        /* The cursor goes back, so that whatever is printed next takes the line over. */
-        fprintf(stderr, "%s: %s" ERASE_LINE "\r", tool->syntax->name, line);
-        tool->progress_is_shown = true;
+        show_progress(tool, line);
     } else if (event == GRAPH_EVENT_WARNING || (event == GRAPH_EVENT_STATISTIC && tool->request.stats)) {
         tool_clear_progress(tool);
         fprintf(stderr, "%s: %s%s\n", tool->syntax->name, event == GRAPH_EVENT_WARNING ? "warning: " : "", line);
