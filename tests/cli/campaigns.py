@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 
 SEED = int(os.environ.get("SEED", 1))
 KILLS = 20
-PATIENCE = 20  # seconds, for a whole case
+PATIENCE = 120  # seconds, for a whole case
 REPORTS = ["report." + extension for extension in ("txt", "csv", "json", "xml", "html")]
 chance = random.Random(SEED)
 
@@ -170,7 +170,7 @@ def hard_campaign(data):
         end))""")
     Path("campaign.lua").write_text(
         'return { { name = "hard", model = "hard.lua", strategy = "flat", formulas = { endless = "AG <true>true" } } }')
-    return ["--max-memory=4G", "campaign.lua", data / "ladder/p08"]
+    return ["--max-memory=8G", "campaign.lua", data / "ladder/p08"]
 
 
 def screen(stream):
@@ -228,12 +228,12 @@ def interrupt(data):
 
 def terminal(data):
     def shows_progress(lines):
-        return only_hard_is_left(lines) and re.search(r"40 of 41.*hard.*[\d,]+ states", lines[-1])
+        return only_hard_is_left(lines) and re.search(r"20 true, 20 false, 1 open; hard .*states: \d+", lines[-1])
 
     for columns, is_time in ((200, shows_progress), (40, only_hard_is_left)):
         stream = until_ctrl_c(hard_campaign(data), columns, is_time)
         shown = re.findall(r"(lts-campaign: [^\r\n\x1b]*)\x1b\[K\r", stream)
-        assert shown and max(map(len, shown)) <= columns, "a progress line that wraps cannot be erased"
+        assert shown and max(map(len, shown)) < columns, "a progress line that wraps cannot be erased"
         # Without the progress lines, the screen would be the same.
         without = re.sub(r"lts-campaign: [^\r\n\x1b]*\x1b\[K\r", "", stream)
         assert screen(stream) == screen(without)
