@@ -11,7 +11,7 @@ enum {
     LONGEST_BLOCK = 8000,
 };
 
-static const uint64_t shares[BULK_COUNT] = {[BULK_CHART] = 12 << 20, [BULK_TREE] = 6 << 20, [BULK_TEXT] = 2 << 20};
+static const uint64_t shares[BULK_COUNT] = {[BULK_CHART] = 10 << 20, [BULK_TREE] = 8 << 20, [BULK_TEXT] = 2 << 20};
 
 static bool has_room(const struct sheet *sheet, enum bulk kind)
 {

@@ -128,9 +128,9 @@ static void put_label(struct sheet *sheet, const struct node *node, bool root)
     bool merge = root || node->components > 1;
     char name[LONGEST_NAME + 2] = "";
     memcpy(name, node->name, node->name_length <= LONGEST_NAME ? node->name_length : LONGEST_NAME + 1);
-    sheet_print(sheet, "<text x=\"%zu\"%s>", left_of(node) + INDENT / 2,
-                root    ? " class=\"root\""
-                : merge ? " class=\"dim\""
+    sheet_print(sheet, "<text x=\"%zu\" y=\"%zu\" class=\"name%s\">", left_of(node) + INDENT / 2, middle_of(node),
+                root    ? " root"
+                : merge ? " dim"
                         : "");
     sheet_text(sheet, name, LONGEST_NAME);
     if (merge) {
@@ -145,38 +145,57 @@ static void put_label(struct sheet *sheet, const struct node *node, bool root)
     sheet_markup(sheet, "</text>");
 }
 
-static void put_size(struct sheet *sheet, const struct picture *picture, uint64_t states, bool reduced)
+static void put_size(struct sheet *sheet, const struct node *node, size_t right, uint64_t states)
 {
     if (states == 0)
         return;
-    sheet_print(sheet, "<text x=\"%zu\" class=\"n\">", picture->names_width + (size_t)NUMBER_WIDTH * (1 + reduced));
+    sheet_print(sheet, "<text x=\"%zu\" y=\"%zu\">", right, middle_of(node));
     sheet_number(sheet, states);
-    sheet_print(sheet, "</text><path class=\"%s\" d=\"M%zu 0h%.0f\"/>", reduced ? "after" : "before",
-                picture->names_width + 2 * NUMBER_WIDTH + INDENT,
-                BAR_WIDTH * log1p((double)states) / log1p((double)picture->most_states));
+    sheet_markup(sheet, "</text>");
+}
+
+/* All shapes of a kind make one path, which keeps a page of many trees small. */
+enum layer {
+    EDGES,
+    DOTS,
+    HOLES,
+    BEFORE,
+    AFTER,
+    LAYER_COUNT
+};
+
+static void put_shape(struct sheet *sheet, const struct picture *picture, const struct node *node, enum layer layer)
+{
+    const struct node *parent = &picture->nodes[node->parent];
+    uint64_t states = layer == BEFORE ? node->states : layer == AFTER ? node->reduced : 0;
+    if (layer == EDGES)
+        sheet_print(sheet, "M%zu %zuV%zuH%zu", left_of(parent), middle_of(parent), middle_of(node), left_of(node));
+    else if (layer == DOTS || (layer == HOLES && !node->heir && node->components == 1))
+        sheet_print(sheet, "M%zu %zuh0", left_of(node), middle_of(node));
+    else if (states > 0)
+        sheet_print(sheet, "M%zu %zuh%.0f", picture->names_width + 2 * NUMBER_WIDTH + INDENT, middle_of(node),
+                    BAR_WIDTH * log1p((double)states) / log1p((double)picture->most_states));
 }
 
 static void draw(struct sheet *sheet, const struct picture *picture, size_t number)
 {
+    static const char *const classes[LAYER_COUNT] = {"edges", "dots", "holes", "before", "after"};
     size_t left = picture->names_width;
-    sheet_print(sheet, "<g id=\"tree%zu\"><g class=\"dim\" transform=\"translate(0 %d)\">", number, ROW / 2);
-    sheet_print(sheet, "<text x=\"%zu\" class=\"n\">states</text><text x=\"%zu\" class=\"n\">reduced</text>",
-                left + NUMBER_WIDTH, left + 2 * NUMBER_WIDTH);
-    sheet_print(sheet, "<text x=\"%zu\">logarithmic scale</text></g><path class=\"edge\" d=\"",
-                left + 2 * NUMBER_WIDTH + INDENT);
-    for (const struct node *node = picture->nodes + 1; node < picture->nodes + picture->count; node++) {
-        const struct node *parent = &picture->nodes[node->parent];
-        sheet_print(sheet, "M%zu %zuV%zuH%zu", left_of(parent), middle_of(parent), middle_of(node), left_of(node));
+    sheet_print(sheet, "<g id=\"tree%zu\"><g class=\"dim\" transform=\"translate(%zu %d)\">", number, left, ROW / 2);
+    sheet_print(sheet, "<text x=\"%d\">states</text><text x=\"%d\">reduced</text>", NUMBER_WIDTH, 2 * NUMBER_WIDTH);
+    sheet_print(sheet, "<text x=\"%d\" class=\"name dim\">logarithmic scale</text></g>", 2 * NUMBER_WIDTH + INDENT);
+
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {
+        sheet_print(sheet, "<path class=\"%s\" d=\"", classes[layer]);
+        for (size_t i = 0; i < picture->count; i++)
+            put_shape(sheet, picture, &picture->nodes[i], layer);
+        sheet_markup(sheet, "\"/>");
     }
-    sheet_markup(sheet, "\"/>");
 
     for (const struct node *node = picture->nodes; node < picture->nodes + picture->count; node++) {
-        sheet_print(sheet, "<g transform=\"translate(0 %zu)\"><circle cx=\"%zu\" r=\"4\"%s/>", middle_of(node),
-                    left_of(node), node->heir || node->components > 1 ? "" : " class=\"leaf\"");
         put_label(sheet, node, node == picture->nodes);
-        put_size(sheet, picture, node->states, false);
-        put_size(sheet, picture, node->reduced, true);
-        sheet_markup(sheet, "</g>");
+        put_size(sheet, node, left + NUMBER_WIDTH, node->states);
+        put_size(sheet, node, left + 2 * NUMBER_WIDTH, node->reduced);
     }
     sheet_markup(sheet, "</g>");
 }
