@@ -245,6 +245,17 @@ static void add_ring(struct trial *trial, uint32_t length)
     graph_lts_free(lts);
 }
 
+/* The same parts, under other rules. */
+static void rewire_ring(struct trial *trial)
+{
+    struct graph_network *network = trial->network;
+    struct graph_rule *rule = &network->rules.items[network->rules.count - 1 - random_below(&trial->seed, 4)];
+    if (random_below(&trial->seed, 2))
+        rule->result = 1 + random_below(&trial->seed, 3);
+    else
+        network->moves.items[rule->first].label = 3 - network->moves.items[rule->first].label;
+}
+
 static void try_history(struct trial *trial, bool large)
 {
     char path[32];
@@ -262,6 +273,8 @@ static void try_history(struct trial *trial, bool large)
     }
 
     for (int step = 0; step < CHANGES; step++, change(trial)) {
+        if (large && step % 4 == 3)
+            rewire_ring(trial);
         for (size_t index = 0; index < BATCH; index++)
             compare_outcomes(trial, index);
         require(trial, same(quotient_in(trial->plain, trial), quotient_in(trial->cached, trial)), "another quotient");
@@ -290,7 +303,7 @@ static void small_changes_to_small_networks(void **state)
 static void small_changes_to_networks_with_pieces(void **state)
 {
     (void)state;
-    try_histories(16, true);
+    try_histories(24, true);
 }
 
 static void put(struct graph_context *context, uint8_t number)
