@@ -127,6 +127,8 @@ static enum graph_status walk(const struct survey *survey, FTS *tree)
     for (FTSENT *entry; (errno = 0, entry = fts_read(tree));) {
         bool hidden = entry->fts_level > 0 && entry->fts_name[0] == '.';
         GRAPH_TRY(graph_poll(survey->context, "looking for problems", survey->jobs->count));
+        if (entry->fts_info == FTS_NS && entry->fts_errno == ENOENT && entry->fts_level > 0)
+            continue; /* such as the temporary file of another shard, renamed since it was listed */
         if (hidden)
             fts_set(tree, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)

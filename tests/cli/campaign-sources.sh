@@ -98,3 +98,15 @@ check "too many combinations are refused" rejects 'past the limit of 1000000 job
 
 echo 'return { { model = "gone.aut", formulas = { "true" } }, { model = "buffer.aut", formulas = { "G !i", "F get" } } }' >errors.lua
 check "a missing model and a wrong property stop no other" prints 2 'inline.2 +true' lts-campaign errors.lua
+
+# As when the cache or the reports of other shards are inside the source.
+files_come_and_go() {
+    local status=0
+    mkdir -p busy/cache && aut busy/model.aut '0 a 0' && echo 'p: AG <a>true' >busy/p.props || return
+    until [ -e busy/done ]; do touch busy/cache/{1..500} && rm busy/cache/*; done &
+    for _ in {1..200}; do lts-campaign busy >/dev/null || status=1; done
+    touch busy/done
+    wait
+    return "$status"
+}
+check "files that vanish during the search are passed over" files_come_and_go
