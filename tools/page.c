@@ -7,14 +7,14 @@ GRAPH_EMBED(page_style, "tools/page.css")
 GRAPH_EMBED(page_script, "tools/page.js")
 
 /* The one script that may run. The test of the page prints the right value after a change to page.js. */
-#define SCRIPT_HASH "sha256-lN4WhccOuKJ1E552HVccsTURetuzABpWexiadDGgihA="
+#define SCRIPT_HASH "sha256-FD/aQTuhMA73clbupncuWYzZ4AepO3XdTU+Qu+dHB8k="
 
 #define POLICY                                                                                                         \
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'; "                     \
     "base-uri 'none'; form-action 'none'"
 
 #define LONGEST_MESSAGE 2000
-#define MOST_OPEN_MODELS 20
+#define MOST_OPEN_MODELS 25
 
 static const struct {
     enum standing standing;
@@ -35,7 +35,7 @@ static size_t count_records(const struct results *results)
     return count;
 }
 
-static void put_headline(struct sheet *sheet, const struct tally *tally)
+static void put_headline(struct sheet *sheet, const struct tally *tally, bool links)
 {
     const char *separator = "";
     for (size_t rank = 0; rank < STANDING_COUNT; rank++) {
@@ -43,7 +43,10 @@ static void put_headline(struct sheet *sheet, const struct tally *tally)
         if (count == 0)
             continue;
         sheet_markup(sheet, !*separator && count > 1 && ranks[rank].standing == STANDING_HOLDS ? "All " : separator);
+        if (links)
+            sheet_print(sheet, "<a href=\"#%s\">", sheet_classes[ranks[rank].standing]);
         sheet_count(sheet, count, ranks[rank].one, ranks[rank].many);
+        sheet_markup(sheet, links ? "</a>" : "");
         separator = ", ";
     }
     sheet_markup(sheet, *separator ? "" : "No properties");
@@ -66,7 +69,7 @@ static void put_summary(struct sheet *sheet, const struct tally *tally)
     if (results->shard)
         sheet_print(sheet, ", shard %u of %u", results->shard, results->shard_count);
     sheet_markup(sheet, "</p><h1>");
-    put_headline(sheet, tally);
+    put_headline(sheet, tally, true);
     sheet_markup(sheet, "</h1>");
     put_bar(sheet, tally);
 
@@ -208,7 +211,7 @@ enum graph_status page_write(struct graph_context *context, const struct results
                          "<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
                          "<meta name=\"viewport\" content=\"width=device-width\"><link rel=\"icon\" href=\"data:,\">\n"
                          "<title>Hone: ");
-    put_headline(&sheet, &tally);
+    put_headline(&sheet, &tally, false);
     sheet_markup(&sheet, "</title>\n<style>");
     sheet_markup(&sheet, page_style);
     sheet_markup(&sheet, "</style></head>\n<body>");

@@ -72,24 +72,51 @@ function filter() {
     byId("shown").textContent = `${shown.toLocaleString("en")} of ${rows.length.toLocaleString("en")} shown`;
 }
 
+function choose(control, value) {
+    byId(control).value = value;
+    filter();
+    byId("filters").scrollIntoView();
+    byId(control).focus();
+}
+
 // The name of a model becomes a button that shows its properties.
 function offerModel(row) {
     const button = document.createElement("button");
     byId("model").add(new Option(row.cells[0].textContent, row.dataset.model));
     button.append(...row.cells[0].childNodes);
-    button.addEventListener("click", () => {
-        byId("model").value = row.dataset.model;
-        filter();
-        byId("filters").scrollIntoView();
-        byId("model").focus();
-    });
+    button.addEventListener("click", () => choose("model", row.dataset.model));
     row.cells[0].append(button);
+}
+
+// A tree that several properties share is in the page once, and is copied where it is wanted.
+function copyTree(event) {
+    const link = event.target.closest("tr") && event.target.querySelector("figure > a");
+    if (link) {
+        const copy = byId(link.hash.slice(1)).cloneNode(true);
+        copy.removeAttribute("id");
+        link.replaceWith(copy);
+    }
+}
+
+// A count in the headline shows its rows. Without this it leads to the first of them.
+function offerCount(link) {
+    if (!byId(link.hash.slice(1))) {
+        link.replaceWith(link.textContent);
+    }
+    const choice = { fails: "fail", error: "error", undecided: "unknown", holds: "pass" }[link.hash.slice(1)];
+    link.addEventListener("click", (event) => {
+        event.preventDefault();
+        byId("model").value = byId("text").value = "";
+        choose("verdict", choice);
+    });
 }
 
 for (const [name, test] of verdicts) {
     byId("verdict").add(new Option(`${name} (${rows.filter(test).length.toLocaleString("en")})`, name));
 }
 document.querySelectorAll("#models tbody tr").forEach(offerModel);
+document.querySelectorAll("h1 a").forEach(offerCount);
+document.addEventListener("toggle", copyTree, true);
 document.querySelectorAll("table").forEach(makeSortable);
 byId("model").parentNode.hidden = !byId("models");
 byId("filters").addEventListener("input", filter);

@@ -40,7 +40,7 @@ static enum graph_status capture_chart(struct graph_context *context, const stru
     return status;
 }
 
-/* A line for each node, as in hone-reports(5). */
+/* A line for each node: its parent, components, states and reduced states, and its name. */
 static void print_tree(FILE *stream, const struct graph_tree *tree)
 {
     for (uint32_t i = 0; i < tree->count; i++) {

@@ -116,7 +116,8 @@ static void put_details(struct sheet *sheet, const struct record *record)
         sheet_print(sheet, "<mark>expected %s</mark> ", graph_verdict_names[record->expected]);
     else if (record->verdict == GRAPH_FALSE && record->expected == GRAPH_FALSE)
         sheet_markup(sheet, "<small>as expected</small> ");
-    sheet_markup(sheet, record->vacuous ? "<mark>vacuous</mark> " : "");
+    if (decided && record->note)
+        sheet_markup(sheet, record->vacuous ? "<mark>vacuous</mark> " : "<small>note</small> ");
     sheet_markup(sheet, record->cached ? "<small>cached</small> " : "");
     sheet_text(sheet, !decided && record->note ? record->note : record->formula, GLIMPSE);
     sheet_markup(sheet, "</summary><div>");
@@ -136,8 +137,12 @@ static void put_details(struct sheet *sheet, const struct record *record)
 
 void sheet_row(struct sheet *sheet, size_t job, const struct record *record)
 {
-    sheet_print(sheet, "<tr class=\"%s\" data-model=\"%zu\"><td>%s", sheet_classes[record_standing(record)], job,
-                record_verdict_name(record));
+    enum standing standing = record_standing(record);
+    sheet_print(sheet, "<tr class=\"%s\" data-model=\"%zu\"", sheet_classes[standing], job);
+    if (!sheet->started[standing])
+        sheet_print(sheet, " id=\"%s\"", sheet_classes[standing]);
+    sheet->started[standing] = true;
+    sheet_print(sheet, "><td>%s", record_verdict_name(record));
     put_details(sheet, record);
     sheet_markup(sheet, "<td>");
     sheet_job_name(sheet, job);

@@ -22,6 +22,7 @@ struct sheet {
     size_t left_out[BULK_COUNT];
     const char *trees[SHEET_RECENT_TREES]; /* the last that were drawn, by their numbers modulo the size */
     size_t tree_count;
+    bool started[STANDING_COUNT]; /* its first row, to which the headline leads, is written */
 };
 
 /* For markup and numbers, and never for a text from a record. */
@@ -49,7 +50,7 @@ void sheet_seconds(struct sheet *sheet, double seconds);
 /* page_tree.c: draws the `tree` of a record, or says that it is none. */
 void sheet_tree(struct sheet *sheet, const char *tree);
 
-/* Whether it was drawn lately, so that drawing it again takes no room. */
+/* Whether it was drawn lately, so that a link to it will do. */
 bool sheet_has_tree(const struct sheet *sheet, const char *tree);
 
 /* page_row.c: the row of one property, with its details. */

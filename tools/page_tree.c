@@ -177,11 +177,11 @@ static void put_shape(struct sheet *sheet, const struct picture *picture, const 
                     BAR_WIDTH * log1p((double)states) / log1p((double)picture->most_states));
 }
 
-static void draw(struct sheet *sheet, const struct picture *picture, size_t number)
+static void draw(struct sheet *sheet, const struct picture *picture)
 {
     static const char *const classes[LAYER_COUNT] = {"edges", "dots", "holes", "before", "after"};
     size_t left = picture->names_width;
-    sheet_print(sheet, "<g id=\"tree%zu\"><g class=\"dim\" transform=\"translate(%zu %d)\">", number, left, ROW / 2);
+    sheet_print(sheet, "<g class=\"dim\" transform=\"translate(%zu %d)\">", left, ROW / 2);
     sheet_print(sheet, "<text x=\"%d\">states</text><text x=\"%d\">reduced</text>", NUMBER_WIDTH, 2 * NUMBER_WIDTH);
     sheet_print(sheet, "<text x=\"%d\" class=\"name dim\">logarithmic scale</text></g>", 2 * NUMBER_WIDTH + INDENT);
 
@@ -197,7 +197,6 @@ static void draw(struct sheet *sheet, const struct picture *picture, size_t numb
         put_size(sheet, node, left + NUMBER_WIDTH, node->states);
         put_size(sheet, node, left + 2 * NUMBER_WIDTH, node->reduced);
     }
-    sheet_markup(sheet, "</g>");
 }
 
 /* Its number, or the count of all if it is new. */
@@ -216,6 +215,12 @@ bool sheet_has_tree(const struct sheet *sheet, const char *tree)
 
 void sheet_tree(struct sheet *sheet, const char *tree)
 {
+    size_t number = find_tree(sheet, tree);
+    if (number < sheet->tree_count) {
+        sheet_print(sheet, "<a href=\"#tree%zu\">The same tree as another property's</a>", number);
+        return;
+    }
+
     struct picture picture = {0};
     if (!read_tree(tree, &picture)) {
         sheet_markup(sheet, "<p>The record of this tree is damaged.</p>");
@@ -223,14 +228,9 @@ void sheet_tree(struct sheet *sheet, const char *tree)
     }
 
     lay_out(&picture);
-    size_t number = find_tree(sheet, tree);
-    sheet_print(sheet, "<svg class=\"tree\" width=\"%zu\" height=\"%zu\">",
+    sheet_print(sheet, "<svg id=\"tree%zu\" class=\"tree\" width=\"%zu\" height=\"%zu\">", number,
                 picture.names_width + 2 * NUMBER_WIDTH + INDENT + BAR_WIDTH, (picture.count + 1) * ROW);
-    if (number < sheet->tree_count) {
-        sheet_print(sheet, "<use href=\"#tree%zu\"/>", number);
-    } else {
-        draw(sheet, &picture, number);
-        sheet->trees[sheet->tree_count++ % SHEET_RECENT_TREES] = tree;
-    }
+    draw(sheet, &picture);
     sheet_markup(sheet, "</svg>");
+    sheet->trees[sheet->tree_count++ % SHEET_RECENT_TREES] = tree;
 }

@@ -104,11 +104,14 @@ def sorts(browser):
         states = [int(text.replace(",", "")) for text in browser.column(5)]
         equal(states, sorted(states, reverse=descending))
     assert states != sorted(states, key=str), "these numbers sort alike as text"
+    browser.press("#properties th:nth-child(5) button")
 
 
 def filters(browser):
     browser.choose("#verdict", "false")
     equal(browser.names(), ["p10", "stuck", "p2"])
+    browser.press("h1 a:last-child")
+    equal(browser.names(), ["p2", "p9", "q", "wide"])
     browser.choose("#verdict", "all that do not pass")
     equal(browser.names(), ["p10", "stuck"])
     browser.press("#models tbody tr button")
@@ -130,6 +133,14 @@ def opens(browser):
     equal(browser.each(f"{pictures}[src]", "(e.loading = 'eager', await e.decode(), e.naturalWidth > 100)"), [True])
     tree = browser.each(f"{pictures} text")
     assert all(any(word in text for text in tree) for word in ["left", "right", "2 components"]), tree
+
+
+def shares_trees(browser, page):
+    browser.open(page)
+    equal((len(browser.each("svg")), len(browser.each("figure > a"))), (1, 1))
+    browser.press("#properties tbody tr:last-child summary")
+    browser.value("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    equal(browser.each("svg", "e.checkVisibility()"), [False, True])
 
 
 def works(browser, page):
@@ -171,7 +182,7 @@ def main(case, page):
         os.environ.update(HOME=profile, TMPDIR=profile)
         browser = Browser(profile)
         try:
-            {"works": works, "stays-text": stays_text}[case](browser, page)
+            {"works": works, "stays-text": stays_text, "shares": shares_trees}[case](browser, page)
         finally:
             browser.close()
 

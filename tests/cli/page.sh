@@ -87,5 +87,7 @@ browse() {
     timeout 120 python3 "$root/tests/cli/page.py" "$@"
 }
 check "it sorts, filters and opens, by keyboard, in two themes and without scripts" browse works plain.html
+lts-check --format html --strategy flat chain.exp -f 'AG <true>true' -f 'EF <get>true' >shared.html
+check "a tree that two properties share is drawn once, and shown for both" browse shares shared.html
 check "hostile names stay text" browse stays-text hostile.html
 check "so do those of a merge, and its chart runs no script" browse stays-text forged.html
