@@ -68,6 +68,24 @@ sees_a_library() {
 }
 check "and a changed library" sees_a_library
 
+# ring FILE LENGTH FIRST OTHERS
+ring() {
+    local state steps=("0 $3 1")
+    for ((state = 1; state < $2; state++)); do
+        steps+=("$state $4 $(((state + 1) % $2))")
+    done
+    aut "$1" "${steps[@]}"
+}
+
+sees_the_last_rules() {
+    local question=(--cache rules --strategy measured --show none -f '<a><c>true & EF <b><d>true')
+    ring x.aut 70 a c && ring y.aut 71 b d
+    echo 'par using a * _ -> a, _ * b -> b, c * _ -> c, _ * d -> d in "x.aut" || "y.aut" end par' >straight.exp
+    sed 's/a \* _ -> a, _ \* b -> b/_ * b -> a, a * _ -> b/' straight.exp >crossed.exp
+    exits 0 lts-check "${question[@]}" straight.exp && exits 1 lts-check "${question[@]}" crossed.exp
+}
+check "the same parts under other rules have their own verdict" sees_the_last_rules
+
 still_refuses() {
     lts-compose --hide get -e branching chain.exp -o hidden.ltz && exits 1 lts-check --cache refusal --as-is hidden.ltz -f 'EF <get>true' &&
         refuses 'may have been changed' lts-check --cache refusal hidden.ltz -f 'EF <get>true'
