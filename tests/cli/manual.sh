@@ -20,6 +20,13 @@ has_all_options() {
     equal "$(options_in_page <(sed '/^\.Ss/q' "man/$1.1") | xargs)" "$(options_in_help "$1" | xargs)"
 }
 
+# Adds the here-document on standard input to $command, if that opens one.
+read_document() {
+    local line
+    [[ $command == *'<<EOF' ]] || return 0
+    while IFS= read -r line && command+=$'\n'$line && [ "$line" != EOF ]; do :; done
+}
+
 # Runs the commands of the transcript on standard input. Each prints the lines that follow it, if any do, and otherwise
 # reports no error, unless it is the one that matches $1.
 replay() {
@@ -37,6 +44,7 @@ replay() {
             count=$((count + 1))
         fi
         command=${line#'$ '} wanted=
+        read_document
     done < <(cat && echo '$ end')
     ((count > 0))
 }
@@ -51,12 +59,10 @@ readme_works() {
 
 # Prints the transcript on standard input anew, with all that its commands print now.
 rerun() {
-    local line command
+    local command
     while IFS= read -r command; do
         [[ $command == '$ '* ]] || continue
-        if [[ $command == *'<<EOF' ]]; then
-            while IFS= read -r line && command+=$'\n'$line && [ "$line" != EOF ]; do :; done
-        fi
+        read_document
         printf '%s\n' "$command"
         eval "${command#'$ '}" 2>&1 </dev/null
     done
