@@ -22,9 +22,9 @@ enum member_kind {
 
 struct member {
     const char *key; /* NULL ends a table */
-    enum member_kind kind;
     size_t offset;
     const char *const *choices;
+    enum member_kind kind;
     bool is_optional; /* the first choice is null */
 };
 

@@ -5,8 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#define MOST_ROOM ((size_t)256 << 20)
-#define ROOM_SHARE 4 /* of the memory budget, one part in so many */
 #define SAVING_SECONDS 20
 #define PRINTING_SECONDS 1
 
@@ -38,8 +36,6 @@ static enum graph_status choose_reports(struct runner *runner)
     runner->keeps_traces &= request->show != SHOW_NONE;
     runner->show = request->report == REPORT_TEXT ? (enum report_show)request->show : SHOW_NONE;
 
-    size_t share = graph_memory_limit(tool->context) / ROOM_SHARE;
-    runner->room = share < MOST_ROOM ? share : MOST_ROOM;
     GRAPH_TRY(folder_choose(tool, &runner->folder));
     runner->folder.inputs = &runner->inputs;
     return GRAPH_OK;

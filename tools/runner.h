@@ -47,6 +47,7 @@ struct runner {
 
     pthread_mutex_t lock; /* over all that follows, and standard output */
     size_t room;          /* bytes left for traces; page_capture bounds the pictures */
+    bool has_room;        /* it was measured */
     size_t left_out;      /* properties for which that was too few */
     struct text_layout layout;
     bool has_header;

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define MOST_ROOM ((size_t)256 << 20)
+#define SPARE_SHARE 4 /* one part in so many */
+#define LEAST_SHARE 64
+
 /* An outcome that is being reported. Other properties are decided meanwhile, so it has a context of its own. */
 struct entry {
     struct slot *slot;
@@ -88,6 +92,16 @@ static enum graph_status save_evidence(struct entry *entry, const struct graph_p
     return status;
 }
 
+/* Traces must not starve verdicts, so they get a share of what the work up to the first outcome did not need. */
+static size_t measure_room(const struct graph_context *context)
+{
+    size_t limit = graph_memory_limit(context);
+    size_t peak = graph_peak_memory(context);
+    size_t spare = peak < limit ? (limit - peak) / SPARE_SHARE : 0;
+    size_t room = spare > limit / LEAST_SHARE ? spare : limit / LEAST_SHARE;
+    return room < MOST_ROOM ? room : MOST_ROOM;
+}
+
 /* Drops a text for which there is no room, and then gives false. */
 static bool fit(struct runner *runner, char **text)
 {
@@ -105,6 +119,10 @@ static void keep_pictures(const struct entry *entry)
 {
     struct runner *runner = entry->slot->runner;
     struct record *record = entry->record;
+    if (!runner->has_room)
+        runner->room = measure_room(entry->context);
+    runner->has_room = true;
+
     enum graph_status status = runner->keeps_traces ? spell_trace(entry, false, &record->trace) : GRAPH_OK;
     if (status == GRAPH_OK && runner->keeps_pictures)
         status = page_capture(entry->context, entry->slot->folder.network, entry->outcome, record);

@@ -78,6 +78,15 @@ outlives_its_reader() {
 }
 check "the files are written after standard output is closed" outlives_its_reader
 
+traces_yield() {
+    { echo 'des (0, 1001, 1002)' && seq 0 999 | awk '{ print "(" $1 ", step, " $1 + 1 ")" }' &&
+        echo '(1000, bad, 1001)'; } >far.aut
+    seq 600 | sed 's/.*/p&: G !bad/' >false.props
+    prints 1 '^0 true, 600 false$' lts-check far.aut false.props --max-memory 8M -j2 --report tight.xml &&
+        has "$err" 'no room for the traces'
+}
+check "traces give way to verdicts" traces_yield
+
 for value in 0/2 3/2 1 1/ /2 1/2x 1/100001 4294967297/4294967298; do
     check "--shard $value is refused" refuses 'takes K/N' lts-check buffer.aut -f true --shard "$value"
 done
