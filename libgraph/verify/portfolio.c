@@ -23,7 +23,8 @@ struct tactic {
     enum graph_strategy strategy;
     unsigned share;       /* of a round's budget, in parts of WHOLE_SHARE; with 0 it runs only by name */
     unsigned first_round; /* in the default */
-    bool reduces_far;     /* its network is reduced with the budget of the round, and not just by small products */
+    bool is_glance;   /* it runs only in the first round of the default, and leaves proofs to those that see vacuity */
+    bool reduces_far; /* its network is reduced with the budget of the round, and not just by small products */
 };
 
 static void retire(struct graph_attempt *attempt, enum graph_strategy strategy, const char *reason)
@@ -114,6 +115,8 @@ static enum graph_status heed(struct graph_attempt *attempt, const struct tactic
     graph_note_step(attempt, tactic->strategy, finding->states, finding->remark);
     GRAPH_TRY(status);
 
+    if (tactic->is_glance && finding->verdict != GRAPH_FALSE)
+        return GRAPH_OK;
     if (finding->verdict != GRAPH_UNKNOWN)
         return graph_conclude_from(attempt, tactic->strategy, finding, journal);
     if (finding->futile)
@@ -193,6 +196,8 @@ static enum graph_status search_unreduced(struct graph_attempt *attempt, const s
 }
 
 static const struct tactic tactics[] = {
+    {compose, NULL, GRAPH_STRATEGY_MEASURED, .share = 1, .is_glance = true},
+    {search, graph_walk, GRAPH_STRATEGY_WALK, .share = 1, .is_glance = true},
     {compose, NULL, GRAPH_STRATEGY_MEASURED, .share = WHOLE_SHARE},
     {search_orbits, NULL, GRAPH_STRATEGY_SYMMETRY, .share = 4 * WHOLE_SHARE},
     {search, graph_walk, GRAPH_STRATEGY_WALK, .share = WHOLE_SHARE / 2},
@@ -220,7 +225,7 @@ static enum graph_status try_tactic(struct graph_attempt *attempt, const struct 
 {
     const struct graph_batch *batch = attempt->batch;
     bool named = batch->options->strategy != GRAPH_STRATEGY_DEFAULT;
-    if (!named && batch->round < tactic->first_round)
+    if (tactic->is_glance ? named || batch->round > 0 : !named && batch->round < tactic->first_round)
         return GRAPH_OK;
 
     attempt->running = tactic->strategy;
