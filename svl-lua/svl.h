@@ -55,6 +55,22 @@ GRAPH_MUST_CHECK enum graph_status svl_read_campaign(struct graph_context *conte
                                                      const struct svl_load_options *options, struct svl_jobs *jobs);
 void svl_jobs_release(struct svl_jobs *jobs);
 
+enum svl_abstraction {
+    SVL_EXACT,
+    SVL_UNKNOWN_VARIABLES, /* a machine's variable may have any value whenever it is read */
+    SVL_IGNORED_GUARDS,    /* and every condition may go either way */
+};
+
+/* By value, and then NULL: "none", "variables", "guards". */
+extern const char *const svl_abstraction_names[];
+
+/* As svl_load, but the components of a Lua model get their sources, and `found`, which starts empty, gets the findings
+ * that need no network: the unused parameters. */
+GRAPH_MUST_CHECK enum graph_status svl_load_for_audit(struct graph_context *context, const char *path,
+                                                      const struct svl_load_options *options,
+                                                      enum svl_abstraction abstraction, struct graph_network **result,
+                                                      struct graph_audit *found);
+
 enum svl_input {
     SVL_LINE,
     SVL_INTERRUPT,

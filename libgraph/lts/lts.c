@@ -1,7 +1,7 @@
 /* The storage of an LTS. Labels are padded, so that the last one too can be read as a whole word. */
 #include "graph/lts.h"
 
-#include "graph/memory.h"
+#include "graph/source.h"
 
 #include <inttypes.h>
 
@@ -92,6 +92,7 @@ void graph_lts_free(struct graph_lts *lts)
     graph_free(lts->packed_labels);
     graph_labels_free(lts->labels);
     graph_valuation_free(lts->valuation);
+    graph_source_free(lts->source);
     graph_free(lts);
 }
 

@@ -5,6 +5,7 @@
 #ifndef GRAPH_GRAPH_H
 #define GRAPH_GRAPH_H
 
+#include "graph/audit.h"
 #include "graph/campaign.h"
 #include "graph/context.h"
 #include "graph/contracts.h"
@@ -21,6 +22,7 @@
 #include "graph/relation.h"
 #include "graph/rule_file.h"
 #include "graph/simulate.h"
+#include "graph/source.h"
 #include "graph/trace.h"
 #include "graph/valuation.h"
 #include "graph/verify.h"

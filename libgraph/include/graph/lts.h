@@ -28,6 +28,7 @@ struct graph_lts {
     bool reachable;                    /* every state is known to be reachable */
     bool sorted;                       /* every row is known to be sorted by label, then target, without duplicates */
     struct graph_valuation *valuation; /* owned, or NULL: what the states stand for */
+    struct graph_source *source;       /* owned, or NULL: see graph/source.h; no operation hands it on */
     _Atomic size_t references;
 };
 
