@@ -1,7 +1,5 @@
 #include "describe.h"
 
-#include "escape.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -25,9 +23,10 @@ struct sizes {
 static void print_quoted(const char *text)
 {
     putchar('"');
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        size_t length = escape_sequence_length(next);
-        if (length)
+    const unsigned char *end = (const unsigned char *)strchr(text, 0);
+    for (const unsigned char *next = (const unsigned char *)text; next < end;) {
+        size_t length = graph_character_length((const char *)next, (size_t)(end - next));
+        if (length > 1)
             fwrite(next, 1, length, stdout);
         else if (*next == '"' || *next == '\\')
             printf("\\%c", *next);

@@ -1,25 +1,10 @@
 #include "escape.h"
 
+#include "graph/memory.h"
+
+#include <limits.h>
 #include <stdbool.h>
 #include <string.h>
-
-size_t escape_sequence_length(const unsigned char *text)
-{
-    unsigned lead = text[0];
-    if (lead < 0xc2 || lead > 0xf4)
-        return 0;
-
-    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (text[1] < least || text[1] > most)
-        return 0;
-
-    size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
 
 /* The bytes of the character that starts here, or 0 if it is a control, a separator of lines, or not allowed in XML. */
 static size_t printable_length(const char *text)
@@ -29,7 +14,7 @@ static size_t printable_length(const char *text)
     if (*bytes >= ' ' && *bytes <= '~')
         return 1;
 
-    size_t length = escape_sequence_length(bytes);
+    size_t length = *bytes > 0x7f ? graph_character_length(text, strnlen(text, MB_LEN_MAX)) : 0;
     for (size_t i = 0; length == 3 && i < sizeof unfit / sizeof *unfit; i++)
         if (memcmp(text, unfit[i], length) == 0)
             return 0;

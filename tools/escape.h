@@ -23,7 +23,4 @@ void escape_print_part(FILE *stream, enum escape_style style, const char *text, 
 /* The characters that ESCAPE_NAME prints. */
 size_t escape_width(const char *text);
 
-/* The bytes of the well-formed UTF-8 sequence of two or more that starts here, or 0. */
-size_t escape_sequence_length(const unsigned char *text);
-
 #endif
