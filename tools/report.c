@@ -117,9 +117,17 @@ bool report_print(const struct tool *tool, const struct results *results)
     return deliver(tool, results, (enum report_format)tool->request.report, (enum report_show)tool->request.show, "-");
 }
 
+static bool outputs_are_one(void)
+{
+    struct stat output;
+    struct stat errors;
+    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 && output.st_dev == errors.st_dev &&
+           output.st_ino == errors.st_ino;
+}
+
 void report_complain(const struct tool *tool, const char *job, const char *property, const char *message)
 {
-    if (tool->request.report == REPORT_TEXT && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
+    if (tool->request.report == REPORT_TEXT && outputs_are_one())
         return;
 
     const char *names[] = {tool->syntax->name, job, property};

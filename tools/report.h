@@ -18,7 +18,7 @@ bool report_write_files(const struct tool *tool, const struct results *results);
 /* The same for the report of --format, on standard output. */
 bool report_print(const struct tool *tool, const struct results *results);
 
-/* Repeats an error of the report on standard error, unless a terminal shows both. The names may be NULL. */
+/* Repeats an error of the report on standard error, unless its text goes there too. The names may be NULL. */
 void report_complain(const struct tool *tool, const char *job, const char *property, const char *message);
 
 enum tool_exit report_exit_code(const struct results *results);

@@ -113,6 +113,7 @@ return function(chunk, arguments)
   script.start(arguments)
   io.output(io.stderr) -- standard output carries the report
   _G.print = support.print_aside
+  rawset(os, "exit", function() support.fail("a campaign returns a list of jobs, and cannot call os.exit") end)
   local entries = chunk(table.unpack(arguments))
   if type(entries) ~= "table" or report.has_lines() then
     support.fail("a campaign returns a list of jobs, and checks nothing itself; %s",
