@@ -69,8 +69,8 @@ static void copy_list(lua_State *lua, const char *key, struct svl_texts *copy)
 static struct svl_job read_options(lua_State *lua)
 {
     struct svl_job job = {
-        .reading = {(enum graph_logic)svl_choice_field(lua, -1, "logic", graph_logic_names),
-                    (enum graph_traces)svl_choice_field(lua, -1, "traces", graph_traces_names)},
+        .reading = {.logic = (enum graph_logic)svl_choice_field(lua, -1, "logic", graph_logic_names),
+                    .traces = (enum graph_traces)svl_choice_field(lua, -1, "traces", graph_traces_names)},
         .strategy = (enum graph_strategy)svl_choice_field(lua, -1, "strategy", graph_strategy_names),
     };
     lua_getfield(lua, -1, "timeout");

@@ -105,7 +105,8 @@ static enum graph_status read_property_file(struct tool *tool, const char *path,
 enum graph_status tool_read_properties(struct tool *tool)
 {
     const struct request *request = &tool->request;
-    struct graph_property_options options = {(enum graph_logic)request->logic, (enum graph_traces)request->traces};
+    struct graph_property_options options = {.logic = (enum graph_logic)request->logic,
+                                             .traces = (enum graph_traces)request->traces};
     size_t operands = request->texts[WORD_OPERAND].count;
     size_t models = request->sync ? 2 : 1;
     size_t files = request->texts[WORD_PROPERTY_FILE].count + (operands > models ? operands - models : 0);

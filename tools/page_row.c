@@ -90,7 +90,7 @@ static void put_evidence(struct sheet *sheet, const struct record *record)
 
 static void put_facts(struct sheet *sheet, const struct record *record)
 {
-    sheet_print(sheet, "<p>Logic: <abbr>%s</abbr>", graph_logic_names[record->logic]);
+    sheet_print(sheet, "<p>Logic: <abbr>%s</abbr>", record->logic ? graph_logic_names[record->logic] : "none");
     if (record->traces != GRAPH_TRACES_DEFAULT)
         sheet_print(sheet, ", on %s runs", graph_traces_names[record->traces]);
     sheet_markup(sheet, record->place ? ". From " : "");

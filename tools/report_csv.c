@@ -52,7 +52,7 @@ void csv_print_record(FILE *stream, const struct results *results, const struct 
 {
     start_row(stream, results, job->name);
     print_field(stream, "", record->name);
-    fprintf(stream, ",%s,%s,%s,%s", record_verdict_name(record), graph_logic_names[record->logic],
+    fprintf(stream, ",%s,%s,%s,%s", record_verdict_name(record), record->logic ? graph_logic_names[record->logic] : "",
             record->logic == GRAPH_LOGIC_LTL ? graph_traces_names[record->traces] : "",
             record->expected == GRAPH_UNKNOWN ? "" : graph_verdict_names[record->expected]);
     print_field(stream, ",", record->relation);

@@ -45,9 +45,11 @@ enum graph_status slot_read_properties(struct graph_context *context, const stru
 {
     const struct request *request = &slot->runner->tool->request;
     const struct svl_job *job = slot->source;
-    struct graph_property_options options = {job->reading.logic ? job->reading.logic : (enum graph_logic)request->logic,
-                                             job->reading.traces ? job->reading.traces
-                                                                 : (enum graph_traces)request->traces};
+    struct graph_property_options options = {
+        .logic = job->reading.logic ? job->reading.logic : (enum graph_logic)request->logic,
+        .traces = job->reading.traces ? job->reading.traces : (enum graph_traces)request->traces,
+        .forgives = true,
+    };
     if (job->fault)
         return graph_fail(context, GRAPH_BAD_INPUT, "%s", job->fault);
 

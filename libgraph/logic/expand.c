@@ -90,6 +90,7 @@ static enum graph_status fill_instance(struct expander *expander, struct graph_p
         status = parse_instance(expander, true, instance);
     GRAPH_TRY(status);
 
+    graph_formula_trim(context, instance->formula);
     instance->traces = instance->logic == GRAPH_LOGIC_LTL ? property->template->traces : GRAPH_TRACES_DEFAULT;
     instance->text = graph_format(context, "%s", expander->text.items);
     instance->place = graph_format(context, "%s", property->place);
@@ -103,8 +104,9 @@ static enum graph_status add_instance(struct expander *expander)
 {
     struct graph_properties *instances = expander->instances;
     GRAPH_TRY(check_limit(expander, ++expander->count, MAX_INSTANCES, "instances"));
-    GRAPH_TRY(
-        GRAPH_PUSH(expander->context, *instances, (struct graph_property){.expected = expander->property->expected}));
+    struct graph_property instance = {.expected = expander->property->expected,
+                                      .is_forgiven = expander->property->is_forgiven};
+    GRAPH_TRY(GRAPH_PUSH(expander->context, *instances, instance));
     return fill_instance(expander, &instances->items[instances->count - 1]);
 }
 
@@ -302,6 +304,7 @@ static enum graph_status expand(struct graph_context *context, const struct grap
     expander.bindings.scanner = template->setting.top;
     expander.bindings.scanner.context = context;
 
+    size_t count = instances->count;
     const char *clauses = template->clauses;
     enum graph_status status =
         clauses ? run_clause(&expander, graph_after_blanks(clauses + 1)) : add_instance(&expander);
@@ -309,7 +312,14 @@ static enum graph_status expand(struct graph_context *context, const struct grap
         status = fail_at(&expander, clauses,
                          "no values or labels of the model fit these parameters, so nothing would be checked");
     graph_free(expander.text.items);
-    return status;
+    if (!property->is_forgiven || !graph_is_forgivable(status))
+        return status;
+
+    graph_properties_truncate(instances, count);
+    struct graph_property wrong = {.name = graph_format(context, "%s", property->name),
+                                   .place = graph_format(context, "%s", property->place),
+                                   .text = graph_format(context, "%s", property->text)};
+    return graph_append_fault(context, wrong, instances);
 }
 
 /* Moves the instances into the batch, each in the place of its template. `ends` has their count after each property. */

@@ -14,6 +14,28 @@ void graph_formula_free(struct graph_formula *formula)
     graph_free(formula);
 }
 
+/* Takes the block, and gives the one that replaces it. */
+static void *trim(struct graph_context *context, void *items, size_t count, size_t *capacity, size_t size)
+{
+    void *smaller = count < *capacity ? graph_reallocate(context, items, count, size) : NULL;
+    *capacity = smaller ? count : *capacity;
+    return smaller ? smaller : items;
+}
+
+#define TRIM(context, vector)                                                                                          \
+    ((vector).items = trim(context, (vector).items, (vector).count, &(vector).capacity, sizeof *(vector).items))
+
+void graph_formula_trim(struct graph_context *context, struct graph_formula *formula)
+{
+    TRIM(context, formula->texts.entries);
+    TRIM(context, formula->texts.bytes);
+    TRIM(context, formula->terms.entries);
+    TRIM(context, formula->terms.bytes);
+    TRIM(context, formula->actions);
+    TRIM(context, formula->nodes);
+    TRIM(context, formula->parts);
+}
+
 static uint32_t intern(struct graph_maker *maker, struct graph_interner *interner, const void *key, size_t size)
 {
     uint32_t number = 0;

@@ -124,6 +124,9 @@ static inline bool graph_is_fixpoint(const struct graph_node *node)
 
 void graph_formula_free(struct graph_formula *formula);
 
+/* Gives back the room that a finished formula had to grow in, which is most of a small one. */
+void graph_formula_trim(struct graph_context *context, struct graph_formula *formula);
+
 /* Makes a formula. After a failure, which `status` keeps, every call does nothing and gives 0. */
 struct graph_maker {
     struct graph_context *context;

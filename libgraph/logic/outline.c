@@ -94,6 +94,16 @@ const char *graph_formula_end(const char *start, bool before_assumptions)
     return end;
 }
 
+const char *graph_section_end(const char *start)
+{
+    const char *end = start;
+    for (struct graph_outline outline = {.end = start};
+         graph_outline_next(&outline) != PIECE_END && outline.piece != PIECE_HEADING;)
+        if (outline.piece > PIECE_COMMENT)
+            end = outline.end;
+    return end;
+}
+
 static void follow_macros(struct graph_outline *outline)
 {
     if (graph_outline_at(outline, "macro") || graph_outline_at(outline, "end_macro"))

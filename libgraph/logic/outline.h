@@ -33,6 +33,9 @@ bool graph_outline_at(const struct graph_outline *outline, const char *word);
 /* The end of the formula at `start`, before the next heading or `expect`, or `assuming` if that is to end it too. */
 const char *graph_formula_end(const char *start, bool before_assumptions);
 
+/* The end of all that stands between `start` and the next heading, whatever is wrong with it. */
+const char *graph_section_end(const char *start);
+
 /* The end of the MCL macros and libraries at `start`, which is `start` if there are none. */
 const char *graph_definitions_end(const char *start);
 

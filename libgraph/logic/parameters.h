@@ -57,6 +57,20 @@ struct graph_value {
 
 void graph_property_release(struct graph_property *property);
 
+/* Releases the properties from the `count`th on. */
+void graph_properties_truncate(struct graph_properties *properties, size_t count);
+
+/* Whether the input is to blame, and not a budget or an interrupt. */
+static inline bool graph_is_forgivable(enum graph_status status)
+{
+    return status == GRAPH_BAD_INPUT || status == GRAPH_TOO_LARGE || status == GRAPH_SYSTEM_ERROR;
+}
+
+/* Appends a property whose fault is the present message. It takes the texts of `property`, whose name and place are
+ * NULL if there was no memory for them. */
+GRAPH_MUST_CHECK enum graph_status graph_append_fault(struct graph_context *context, struct graph_property property,
+                                                      struct graph_properties *properties);
+
 /* The parameter that the word at `place` names, which now counts as used, or NULL. */
 struct graph_parameter *graph_find_parameter(struct graph_bindings *bindings, const char *place);
 

@@ -41,10 +41,11 @@ void graph_property_release(struct graph_property *property)
     graph_free(property->stem);
     graph_free(property->place);
     graph_free(property->text);
+    graph_free(property->fault);
     graph_formula_free(property->formula);
 }
 
-static void truncate_batch(struct graph_properties *properties, size_t count)
+void graph_properties_truncate(struct graph_properties *properties, size_t count)
 {
     while (properties->count > count)
         graph_property_release(&properties->items[--properties->count]);
@@ -52,9 +53,22 @@ static void truncate_batch(struct graph_properties *properties, size_t count)
 
 void graph_properties_release(struct graph_properties *properties)
 {
-    truncate_batch(properties, 0);
+    graph_properties_truncate(properties, 0);
     graph_free(properties->items);
     *properties = (struct graph_properties){0};
+}
+
+enum graph_status graph_append_fault(struct graph_context *context, struct graph_property property,
+                                     struct graph_properties *properties)
+{
+    enum graph_status status = GRAPH_OUT_OF_MEMORY;
+    property.is_forgiven = true;
+    property.fault = graph_format(context, "%s", graph_message(context));
+    if (property.name && property.place && property.fault)
+        status = GRAPH_PUSH(context, *properties, property);
+    if (status != GRAPH_OK)
+        graph_property_release(&property);
+    return status;
 }
 
 static enum graph_status fail_expected(const struct graph_scanner *scanner, const char *what)
@@ -107,14 +121,12 @@ static enum graph_status read_formula(struct reader *reader, const char *start, 
     return GRAPH_OK;
 }
 
-/* Reads a formula and its expectation. `start` is where the property began. */
-static enum graph_status read_body(struct reader *reader, const char *start, struct graph_property *property)
+/* Sets the place, text and stem of a property from `start` to the present token. Its formula begins at `text`. */
+static enum graph_status describe(struct reader *reader, const char *start, const char *text,
+                                  struct graph_property *property)
 {
-    struct graph_scanner *scanner = &reader->scanner;
+    const struct graph_scanner *scanner = &reader->scanner;
     struct graph_context *context = scanner->context;
-    const char *text = scanner->token.start;
-    GRAPH_TRY(read_formula(reader, start, property));
-
     for (; reader->counted < start; reader->counted++)
         reader->line += *reader->counted == '\n';
     property->place = graph_format(context, "%s:%zu", scanner->file, reader->line + 1);
@@ -122,7 +134,16 @@ static enum graph_status read_body(struct reader *reader, const char *start, str
     property->stem = reader->stem ? graph_copy_text(context, reader->stem, reader->stem_length) : NULL;
     if (!property->name || !property->place || !property->text || (reader->stem && !property->stem))
         return GRAPH_OUT_OF_MEMORY;
+    return GRAPH_OK;
+}
 
+/* Reads a formula and its expectation. `start` is where the property began. */
+static enum graph_status read_body(struct reader *reader, const char *start, struct graph_property *property)
+{
+    struct graph_scanner *scanner = &reader->scanner;
+    const char *text = scanner->token.start;
+    GRAPH_TRY(read_formula(reader, start, property));
+    GRAPH_TRY(describe(reader, start, text, property));
     GRAPH_TRY(read_expectation(scanner, &property->expected));
     if (scanner->token.kind != TOKEN_END && !(reader->stem && scanner->token.starts_line))
         return fail_expected(scanner, "an operator, or the end of the formula");
@@ -133,9 +154,11 @@ static enum graph_status read_body(struct reader *reader, const char *start, str
 static enum graph_status append_property(struct reader *reader, const char *start, char *name,
                                          struct graph_properties *properties)
 {
-    struct graph_property property = {0};
+    struct graph_property property = {.is_forgiven = reader->options.forgives};
     property.name = name;
     enum graph_status status = read_body(reader, start, &property);
+    if (status == GRAPH_OK && property.formula)
+        graph_formula_trim(reader->scanner.context, property.formula);
     if (status == GRAPH_OK)
         status = GRAPH_PUSH(reader->scanner.context, *properties, property);
     if (status != GRAPH_OK)
@@ -187,6 +210,40 @@ static enum graph_status read_top(struct reader *reader)
 }
 
 /* All the properties of a file are headed alike, so a forgotten operator cannot split a named one in two. */
+static enum graph_status read_next(struct reader *reader, enum graph_token_kind heading, size_t ordinal,
+                                   struct graph_properties *properties)
+{
+    struct graph_scanner *scanner = &reader->scanner;
+    const char *start = scanner->token.start;
+    if (heading_kind(&scanner->token) == heading)
+        return append_property(reader, start, read_heading(scanner, ordinal), properties);
+
+    if (heading == TOKEN_END)
+        graph_point_at(scanner, start, "this property has a heading, but the first one of the file has none");
+    else
+        graph_point_at(scanner, start, "expected %s", reader->setting.heading);
+    return GRAPH_BAD_INPUT;
+}
+
+/* Goes from the start of a property that could not be read to the next heading. */
+static enum graph_status pass_over(struct reader *reader, size_t ordinal, struct graph_properties *properties)
+{
+    struct graph_scanner *scanner = &reader->scanner;
+    const char *start = scanner->token.start;
+    struct graph_property property = {.name = read_heading(scanner, ordinal)};
+    const char *text = scanner->token.start;
+    if (heading_kind(&scanner->token) != TOKEN_END && graph_marker(scanner) == GRAPH_LOGIC_AUTO)
+        text = scanner->previous_end;
+    graph_scan_from(scanner, graph_section_end(text));
+
+    enum graph_status status = describe(reader, start, text, &property);
+    if (status == GRAPH_OK)
+        return graph_append_fault(scanner->context, property, properties);
+    graph_property_release(&property);
+    return status;
+}
+
+/* Without headings, nothing tells where a wrong formula ends, or that it is no part of the one before. */
 static enum graph_status read_properties(struct reader *reader, struct graph_properties *properties)
 {
     static const char *const headings[] = {
@@ -204,16 +261,14 @@ static enum graph_status read_properties(struct reader *reader, struct graph_pro
         reader->options.traces = GRAPH_TRACES_INFINITE;
 
     for (size_t ordinal = 1; scanner->token.kind != TOKEN_END; ordinal++) {
-        const char *start = scanner->token.start;
-        if (heading_kind(&scanner->token) != heading) {
-            if (heading == TOKEN_END)
-                graph_point_at(scanner, start, "this property has a heading, but the first one of the file has none");
-            else
-                graph_point_at(scanner, start, "expected %s", headings[heading]);
-            return GRAPH_BAD_INPUT;
-        }
         GRAPH_TRY(graph_poll(scanner->context, NULL, 0));
-        GRAPH_TRY(append_property(reader, start, read_heading(scanner, ordinal), properties));
+        const struct graph_scanner first = *scanner;
+        enum graph_status status = read_next(reader, heading, ordinal, properties);
+        if (reader->options.forgives && heading != TOKEN_END && graph_is_forgivable(status)) {
+            *scanner = first;
+            status = pass_over(reader, ordinal, properties);
+        }
+        GRAPH_TRY(status);
     }
     return GRAPH_OK;
 }
@@ -242,7 +297,7 @@ static enum graph_status read_whole(struct reader *reader, size_t length, struct
     struct graph_context *context = reader->scanner.context;
     const char *text = reader->scanner.text;
     struct graph_source source = {reader->scanner.file, text, text, text + length};
-    struct graph_property property = {.logic = reader->options.logic};
+    struct graph_property property = {.logic = reader->options.logic, .is_forgiven = reader->options.forgives};
     GRAPH_TRY(graph_parse_dialect(context, property.logic, &source, &property.formula));
 
     while (length > 0 && strchr(" \t\n", text[length - 1]))
@@ -273,9 +328,8 @@ static enum graph_logic apply_path(struct reader *reader, const char *path)
     return GRAPH_LOGIC_AUTO;
 }
 
-enum graph_status graph_properties_read(struct graph_context *context, const char *path,
-                                        const struct graph_property_options *options,
-                                        struct graph_properties *properties)
+static enum graph_status read_file(struct graph_context *context, const char *path,
+                                   const struct graph_property_options *options, struct graph_properties *properties)
 {
     size_t count = properties->count;
     char *text = NULL;
@@ -292,9 +346,22 @@ enum graph_status graph_properties_read(struct graph_context *context, const cha
     if (status == GRAPH_OK)
         status = is_whole ? read_whole(&reader, length, properties) : read_properties(&reader, properties);
     if (status != GRAPH_OK)
-        truncate_batch(properties, count);
+        graph_properties_truncate(properties, count);
     free_origin(reader.origin);
     return status;
+}
+
+enum graph_status graph_properties_read(struct graph_context *context, const char *path,
+                                        const struct graph_property_options *options,
+                                        struct graph_properties *properties)
+{
+    enum graph_status status = read_file(context, path, options, properties);
+    if (!options || !options->forgives || !graph_is_forgivable(status))
+        return status;
+
+    struct graph_property file = {.name = graph_format(context, "%s", basename(path)),
+                                  .place = graph_format(context, "%s", path)};
+    return graph_append_fault(context, file, properties);
 }
 
 static enum graph_status read_inline(struct reader *reader, const char *name, struct graph_properties *properties)
@@ -327,7 +394,13 @@ enum graph_status graph_properties_parse(struct graph_context *context, const ch
     if (status == GRAPH_OK)
         status = read_inline(&reader, name, properties);
     free_origin(reader.origin);
-    return status;
+    if (!reader.options.forgives || !graph_is_forgivable(status))
+        return status;
+
+    struct graph_property wrong = {.name = graph_format(context, "%s", name),
+                                   .place = graph_format(context, "formula:1"),
+                                   .text = graph_format(context, "%s", text)};
+    return graph_append_fault(context, wrong, properties);
 }
 
 enum graph_status graph_properties_require_expanded(struct graph_context *context,
@@ -338,6 +411,19 @@ enum graph_status graph_properties_require_expanded(struct graph_context *contex
             return graph_fail(context, GRAPH_BAD_INPUT, "%s: property %s needs graph_properties_expand first",
                               properties->items[i].place, properties->items[i].name);
     return GRAPH_OK;
+}
+
+/* Makes the present message the fault of a property, and gives it a name of its own for reports and files. */
+static enum graph_status set_apart(struct graph_context *context, struct graph_property *property, size_t index)
+{
+    struct graph_property old = {
+        .name = property->name, .fault = property->fault, .formula = property->formula, .template = property->template};
+    property->fault = graph_format(context, "%s", graph_message(context));
+    property->name = graph_format(context, "%s#%zu", old.name, index + 1);
+    property->formula = NULL;
+    property->template = NULL;
+    graph_property_release(&old);
+    return property->fault && property->name ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
 }
 
 static enum graph_status settle_name(struct graph_context *context, struct graph_properties *properties, size_t index,
@@ -354,10 +440,16 @@ static enum graph_status settle_name(struct graph_context *context, struct graph
 
     uint32_t first = 0;
     GRAPH_TRY(graph_intern(context, names, property->name, strlen(property->name), &first));
-    if (first < index)
-        return graph_fail(context, GRAPH_BAD_INPUT, "%s: the property at %s is already named %s", property->place,
-                          properties->items[first].place, property->name);
-    return GRAPH_OK;
+    if (first == index)
+        return GRAPH_OK;
+
+    graph_set_message(context, "%s: the property at %s is already named %s", property->place,
+                      properties->items[first].place, property->name);
+    if (!property->is_forgiven)
+        return GRAPH_BAD_INPUT;
+    GRAPH_TRY(set_apart(context, property, index));
+    GRAPH_TRY(graph_intern(context, names, property->name, strlen(property->name), &first));
+    return first == index ? GRAPH_OK : GRAPH_BAD_INPUT;
 }
 
 enum graph_status graph_properties_settle_names(struct graph_context *context, struct graph_properties *properties,

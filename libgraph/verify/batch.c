@@ -65,6 +65,9 @@ enum graph_status graph_attempt_all(struct graph_batch *batch, graph_effort *eff
 
 static enum graph_status admit(struct graph_batch *batch, const struct graph_properties *properties)
 {
+    for (size_t index = 0; index < properties->count; index++)
+        if (properties->items[index].fault)
+            return graph_fail(batch->context, GRAPH_BAD_INPUT, "%s", properties->items[index].fault);
     if (!batch->options->as_is)
         GRAPH_TRY(graph_history_admit_properties(batch->context, batch->network, batch->labels, properties));
     return graph_require_declared(batch->context, batch->network, batch->labels, properties, batch->options->as_is);

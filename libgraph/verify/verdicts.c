@@ -270,6 +270,9 @@ enum graph_status graph_recall_verdicts(struct graph_batch *batch)
     struct recall recall = {.batch = batch};
     enum graph_status status = GRAPH_OK;
     for (size_t index = 0; status == GRAPH_OK && index < batch->properties->count; index++) {
+        if (batch->cases[index].done)
+            continue;
+
         uint32_t number = 0;
         struct graph_digest key = key_of(batch, index, SLOT_RENAMING);
         status = graph_intern(batch->context, &recall.named_keys, &key, sizeof key, &number);

@@ -110,3 +110,43 @@ files_come_and_go() {
     return "$status"
 }
 check "files that vanish during the search are passed over" files_come_and_go
+
+check "a script cannot end the run" rejects 'cannot call os.exit' 'os.exit(0)'
+
+said_once() {
+    equal "$(lts-campaign errors.lua 2>&1 | grep -c 'No such file')" 1
+}
+check "an error shows once where both streams meet" said_once
+
+mkdir faults && cp buffer.aut faults
+cat >faults/a.props <<'PROPS'
+good: F get
+open: G (put ->
+  F get
+empty:
+marked:
+  mcl: [true*. put
+none(x in absent(x)): F get
+each(i in 1..2): G (a(i) U
+twice: F put
+twice: G !put
+stated: G !get expect false
+  or so
+last: G !get
+PROPS
+printf 'F get\nG (put ->\nF put\n' >faults/b.props
+echo '[true*' >faults/c.mcl
+printf '#0:\n(G (\n#1:\n(F get)\n' >faults/d.ltl
+check "a wrong property takes no other down" equal "$(results faults -f 'G (' -f 'F put' | cut -d: -f2- | paste -sd ' ')" "\
+a.good:true a.open:error a.empty:error a.marked:error a.none:error a.each:error a.twice:true a.twice#8:error \
+a.stated:false a.10:error a.last:false b.props:error c.mcl:error d.0:error d.1:true all.1:error all.2:true"
+check "and has its line" prints 2 'a.open +error.*a.props:3: expected' lts-campaign faults --cache faults.cache
+check "the others are cached" prints 2 '; 5 from the cache' lts-campaign faults --cache faults.cache
+check "lts-check refuses them all" refuses 'a.props:3: expected' lts-check buffer.aut faults/a.props
+
+wrong_ones_merge() {
+    local i
+    for i in 1 2 3; do exits 2 lts-campaign faults --shard "$i/3" --report "faults$i.json" || return; done
+    equal "$(results --merge faults?.json --report faults.html --report faults.xml)" "$(results faults)"
+}
+check "wrong properties are dealt to shards like others" wrong_ones_merge

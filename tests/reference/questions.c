@@ -71,7 +71,7 @@ static bool add_linear(const struct asker *asker)
     enum graph_traces traces = asker->family == LTL_INFINITE ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL;
     struct temporal formula;
     random_ltl(asker->seed, &formula);
-    add(asker, formula.text, (struct graph_property_options){GRAPH_LOGIC_LTL, traces});
+    add(asker, formula.text, (struct graph_property_options){.logic = GRAPH_LOGIC_LTL, .traces = traces});
     return reference_ltl(asker->context, &formula, asker->lts, traces);
 }
 

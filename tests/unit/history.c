@@ -67,7 +67,7 @@ static struct graph_network *draw_model(struct trial *trial)
 static void draw_property(struct trial *trial)
 {
     struct temporal formula;
-    struct graph_property_options options = {GRAPH_LOGIC_CTL, GRAPH_TRACES_DEFAULT};
+    struct graph_property_options options = {.logic = GRAPH_LOGIC_CTL, .traces = GRAPH_TRACES_DEFAULT};
     if (trial->odd) {
         (void)snprintf(formula.text, sizeof formula.text, "%s <%s> true", random_below(&trial->seed, 2) ? "EF" : "",
                        odd_actions[random_below(&trial->seed, COUNT(odd_actions))]);
@@ -75,7 +75,8 @@ static void draw_property(struct trial *trial)
         random_ctl(&trial->seed, &formula);
     } else {
         random_ltl(&trial->seed, &formula);
-        options = (struct graph_property_options){GRAPH_LOGIC_LTL, 1 + random_below(&trial->seed, 2)};
+        options =
+            (struct graph_property_options){.logic = GRAPH_LOGIC_LTL, .traces = 1 + random_below(&trial->seed, 2)};
     }
     MUST(trial->context, graph_properties_parse(trial->context, "random", formula.text, &options, &trial->properties));
 }

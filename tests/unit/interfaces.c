@@ -143,7 +143,7 @@ static void write_universal(uint64_t *seed, unsigned depth, char **text) // NOLI
 static void add_property(struct graph_context *context, uint64_t *seed, const struct graph_lts *product, bool large,
                          struct graph_properties *properties)
 {
-    struct graph_property_options options = {GRAPH_LOGIC_CTL, GRAPH_TRACES_DEFAULT};
+    struct graph_property_options options = {.logic = GRAPH_LOGIC_CTL, .traces = GRAPH_TRACES_DEFAULT};
     struct temporal formula;
     struct modal modal;
     bool holds = false;
@@ -156,8 +156,8 @@ static void add_property(struct graph_context *context, uint64_t *seed, const st
         random_modal(seed, options.logic, &modal);
         holds = !large && reference_modal(context, &modal, product);
     } else if (family < 4) {
-        options = (struct graph_property_options){GRAPH_LOGIC_LTL,
-                                                  family == 2 ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL};
+        options = (struct graph_property_options){.logic = GRAPH_LOGIC_LTL,
+                                                  .traces = family == 2 ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL};
         random_ltl(seed, &formula);
         holds = !large && reference_ltl(context, &formula, product, options.traces);
     } else {

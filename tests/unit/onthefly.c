@@ -157,7 +157,7 @@ static struct graph_network *loose_network(struct trial *trial)
 
 static void parse(struct trial *trial, const char *text, enum graph_logic logic, enum graph_traces traces)
 {
-    struct graph_property_options options = {logic, traces};
+    struct graph_property_options options = {.logic = logic, .traces = traces};
     MUST(trial->context, graph_properties_parse(trial->context, "random", text, &options, &trial->properties));
 }
 

@@ -72,7 +72,7 @@ static const struct graph_property *draw_property(struct trial *trial, bool *hol
 
     enum graph_traces traces = random_below(&trial->seed, 2) ? GRAPH_TRACES_INFINITE : GRAPH_TRACES_MAXIMAL;
     const struct graph_property *property =
-        parse(trial, formula.text, (struct graph_property_options){GRAPH_LOGIC_LTL, traces});
+        parse(trial, formula.text, (struct graph_property_options){.logic = GRAPH_LOGIC_LTL, .traces = traces});
     *holds = trial->product->state_count > TWIN_STATES
                  ? decide(trial, property, trial->product)
                  : reference_fair_ltl(trial->context, &formula, &fairness, trial->product, traces);

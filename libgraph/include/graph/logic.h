@@ -50,6 +50,8 @@ struct graph_property {
     enum graph_verdict expected; /* GRAPH_UNKNOWN if none is stated */
     struct graph_formula *formula;
     struct graph_template *template; /* in place of the logic, traces and formula, until graph_properties_expand */
+    char *fault;                     /* in place of the formula: what is wrong with a property that is forgiven */
+    bool is_forgiven;
 };
 
 static inline bool graph_property_is_literal(const struct graph_property *property)
@@ -67,6 +69,9 @@ struct graph_properties {
 struct graph_property_options {
     enum graph_logic logic;
     enum graph_traces traces;
+    /* What is wrong with a property, now or when it is named or expanded, becomes its `fault` and fails no call. A file
+     * whose properties cannot be told apart becomes one property, with the file's name. */
+    bool forgives;
 };
 
 /* Appends the properties of a file, in RERS syntax or that of hone-properties(5). A .mcl or .mcf file is one
