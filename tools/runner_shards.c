@@ -43,38 +43,17 @@ static void add_file(XXH3_state_t *hash, const char *path)
     (void)fclose(file);
 }
 
-static void add_labels(XXH3_state_t *hash, const struct graph_labels *labels)
+/* `network` may be NULL. A property's text lacks the macros, libraries and assumptions of its file. */
+static void add_question(XXH3_state_t *hash, const struct graph_network *network,
+                         const struct graph_properties *properties)
 {
-    uint32_t count = labels ? graph_labels_count(labels) : 0;
-    add_number(hash, count);
-    for (uint32_t label = 0; label < count; label++)
-        add_text(hash, graph_labels_text(labels, label));
-}
-
-static void add_network(XXH3_state_t *hash, const struct graph_network *network)
-{
-    add_labels(hash, network->labels);
-    add_bytes(hash, network->rules.items, network->rules.count * sizeof *network->rules.items);
-    add_bytes(hash, network->moves.items, network->moves.count * sizeof *network->moves.items);
-    for (size_t i = 0; i < network->components.count; i++) {
-        const struct graph_lts *lts = network->components.items[i].lts;
-        add_labels(hash, lts->labels);
-        add_number(hash, lts->initial);
-        add_bytes(hash, lts->offsets, ((size_t)lts->state_count + 1) * sizeof *lts->offsets);
-        add_bytes(hash, lts->targets, lts->transition_count * sizeof *lts->targets);
-        add_bytes(hash, lts->packed_labels, (size_t)lts->transition_count << lts->label_shift);
-    }
-}
-
-static void add_properties(XXH3_state_t *hash, const struct graph_properties *properties)
-{
+    struct graph_fingerprint fingerprint = graph_fingerprint(network, properties);
+    add_bytes(hash, &fingerprint, sizeof fingerprint);
     add_number(hash, properties->count);
     for (size_t i = 0; i < properties->count; i++) {
         const struct graph_property *property = &properties->items[i];
         add_text(hash, property->name);
         add_text(hash, property->text);
-        add_number(hash, property->logic);
-        add_number(hash, property->traces);
         add_number(hash, property->expected);
     }
 }
@@ -106,7 +85,7 @@ bool shards_include(const struct slot *slot, size_t property)
     return !results->shard || (slot->first + property) % results->shard_count == results->shard - 1;
 }
 
-/* Moves `*dealt` past the job. One whose properties cannot be read counts as one, and that shard reports it. */
+/* Moves `*dealt` past the job. One that has a fault counts as one, and that shard reports it. */
 static enum graph_status plan_job(struct graph_context *context, struct slot *slot, XXH3_state_t *hash, size_t *dealt)
 {
     const struct svl_job *job = slot->source;
@@ -114,14 +93,12 @@ static enum graph_status plan_job(struct graph_context *context, struct slot *sl
     add_text(hash, slot->record->parameters);
     add_number(hash, job->strategy);
     add_file(hash, job->model);
-    if (job->network)
-        add_network(hash, job->network);
 
     struct graph_properties properties = {0};
     enum graph_status status = slot_read_properties(context, slot, &properties);
     if (status != GRAPH_OK)
         graph_properties_release(&properties);
-    add_properties(hash, &properties);
+    add_question(hash, job->network, &properties);
 
     bool is_counted = true;
     slot->first = *dealt;
@@ -154,7 +131,6 @@ enum graph_status shards_mark_job(struct graph_context *context, struct slot *sl
 {
     XXH3_state_t hash = {0};
     XXH3_128bits_reset(&hash);
-    add_network(&hash, slot->folder.network);
-    add_properties(&hash, &slot->properties);
+    add_question(&hash, slot->folder.network, &slot->properties);
     return spell(context, &hash, &slot->record->fingerprint);
 }

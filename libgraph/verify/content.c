@@ -1,5 +1,6 @@
 #include "verify/content.h"
 
+#include "graph/campaign.h"
 #include "logic/formula.h"
 
 void graph_hasher_labels(struct graph_hasher *hasher, const struct graph_labels *labels)
@@ -63,6 +64,22 @@ void graph_hasher_property(struct graph_hasher *hasher, const struct graph_prope
     for (size_t i = 0; i < formula->fairness.count; i++)
         graph_hasher_number(hasher,
                             2 * (uint64_t)formula->fairness.items[i].action + formula->fairness.items[i].strong);
+}
+
+struct graph_fingerprint graph_fingerprint(const struct graph_network *network,
+                                           const struct graph_properties *properties)
+{
+    struct graph_hasher hasher;
+    graph_hasher_init(&hasher, "fingerprint");
+    if (network)
+        graph_hasher_network(&hasher, network);
+    for (size_t i = 0; i < properties->count; i++)
+        if (properties->items[i].formula)
+            graph_hasher_property(&hasher, &properties->items[i]);
+
+    struct graph_fingerprint fingerprint;
+    memcpy(fingerprint.bytes, graph_hasher_digest(&hasher).bytes, sizeof fingerprint.bytes);
+    return fingerprint;
 }
 
 static bool is_well_formed(const struct graph_lts *lts)

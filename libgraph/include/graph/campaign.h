@@ -35,4 +35,14 @@ struct graph_campaign {
 GRAPH_MUST_CHECK enum graph_status graph_run_campaign(struct graph_context *context,
                                                       const struct graph_campaign *campaign);
 
+#define GRAPH_FINGERPRINT_SIZE 32
+
+struct graph_fingerprint {
+    uint8_t bytes[GRAPH_FINGERPRINT_SIZE];
+};
+
+/* A hash of all in a network, which may be NULL, and in the formulas of properties that a verdict depends on. */
+struct graph_fingerprint graph_fingerprint(const struct graph_network *network,
+                                           const struct graph_properties *properties);
+
 #endif
