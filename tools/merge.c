@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#define HEAD_SIZE 512
+#define SHARD_KEY "\"shard\":"
+
 struct part {
     const char *path;
     struct results results; /* without jobs if it could not be read */
@@ -227,20 +230,29 @@ static void publish(struct tool *tool, const struct results *whole)
     tool->exit_code = (int)(written ? report_exit_code(whole) : TOOL_ERROR);
 }
 
+/* By its head, since the report of an earlier merge may be too large for the budget. */
+static bool is_shard(const char *path)
+{
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+
+    char head[HEAD_SIZE] = "";
+    (void)!fread(head, 1, sizeof head - 1, file);
+    (void)fclose(file);
+    const char *key = strstr(head, SHARD_KEY);
+    return key && strstr(head, REPORT_MARK) && strtoul(key + strlen(SHARD_KEY), NULL, 0) > 0;
+}
+
 /* In `--report *.json` the first shard stands where a new name belongs. */
 static enum graph_status spare_shards(const struct tool *tool)
 {
     const struct texts *paths = &tool->request.texts[WORD_REPORT];
-    for (size_t i = 0; i < paths->count; i++) {
-        struct results old = {0};
-        struct stat file;
-        bool is_shard = stat(paths->items[i], &file) == 0 && S_ISREG(file.st_mode) &&
-                        results_read_json(tool->context, paths->items[i], &old) == GRAPH_OK && old.shard;
-        results_release(&old);
-        if (is_shard)
+    for (size_t i = 0; i < paths->count; i++)
+        if (is_shard(paths->items[i]))
             return graph_fail(tool->context, GRAPH_BAD_INPUT,
                               "%s is a shard, which the report would replace; choose another name", paths->items[i]);
-    }
     return GRAPH_OK;
 }
 

@@ -152,11 +152,28 @@ static size_t read_bytes(void *buffer, size_t size, void *data)
     return count;
 }
 
+/* Jansson's allocator takes no argument of ours. */
+static struct {
+    struct graph_context *context;
+    bool has_failed;
+} heap;
+
+static void *allocate(size_t size)
+{
+    void *block = graph_allocate(heap.context, size, 1);
+    heap.has_failed |= !block;
+    return block;
+}
+
 enum graph_status results_read_json(struct graph_context *context, const char *path, struct results *results)
 {
     struct source source = {.file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe")};
     if (!source.file)
         return graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(errno));
+
+    heap.context = context;
+    heap.has_failed = false;
+    json_set_alloc_funcs(allocate, graph_free);
 
     json_error_t error;
     json_t *root = json_load_callback(read_bytes, &source, JSON_REJECT_DUPLICATES, &error);
@@ -165,6 +182,8 @@ enum graph_status results_read_json(struct graph_context *context, const char *p
     enum graph_status status = GRAPH_OK;
     if (source.error)
         status = graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(source.error));
+    else if (heap.has_failed)
+        status = graph_fail(context, GRAPH_OUT_OF_MEMORY, "%s: %s", path, graph_message(context));
     else if (!root)
         status = graph_fail(context, GRAPH_BAD_INPUT, "%s:%d: %s: %s", path, error.line,
                             json_error_code(&error) == json_error_premature_end_of_input ? "the report is truncated"

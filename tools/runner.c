@@ -161,9 +161,10 @@ enum graph_status runner_run(struct tool *tool, struct svl_jobs *jobs)
 {
     double start = graph_clock();
     struct runner runner = {.tool = tool, .lock = PTHREAD_MUTEX_INITIALIZER};
-    runner.reserve = graph_context_new(&(struct graph_settings){.threads = 1, .max_memory = SIZE_MAX / 2});
+    runner.reserve = graph_context_branch(tool->context, 0);
     if (!runner.reserve)
-        return graph_fail(tool->context, GRAPH_OUT_OF_MEMORY, "out of memory");
+        return GRAPH_OUT_OF_MEMORY;
+    graph_context_overdraw(runner.reserve);
 
     enum graph_status status = prepare(&runner, jobs);
     if (status == GRAPH_OK) {

@@ -18,7 +18,7 @@ struct entry {
     bool saved[GRAPH_TRACE_FORMAT_COUNT];
 };
 
-/* Takes NULL. The reserve has no budget, and without a note an error could pass for a success. */
+/* Takes NULL. The reserve may pass the budget, and without a note an error could pass for a success. */
 static char *keep(const struct runner *runner, const char *text)
 {
     char *copy = text ? graph_copy_text(runner->reserve, text, strlen(text)) : NULL;

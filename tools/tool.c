@@ -13,6 +13,8 @@
 #define ERASE_LINE "\033[K"
 #define ELLIPSIS "..."
 #define PROGRESS_SIZE 512
+#define PROGRAM_SIZE ((size_t)5 << 20) /* its code, libraries, stacks and buffers count against --max-memory, */
+#define PROGRAM_SHARE 6                /* but for no more than one part in so many */
 #define MEGABYTE (1024.0 * 1024.0)
 
 void tool_clear_progress(struct tool *tool)
@@ -131,12 +133,15 @@ static int work(struct tool *tool, enum graph_status (*run)(struct tool *tool))
     bool times_each_property = tool->syntax->runs_script || (tool->syntax->groups & OPTIONS_REPORT);
     double start = graph_clock();
 
+    size_t share = request->max_memory / PROGRAM_SHARE;
     tool->shows_progress = isatty(STDERR_FILENO);
-    tool->context = graph_context_new(&(struct graph_settings){.threads = request->threads,
-                                                               .max_memory = request->max_memory,
-                                                               .timeout = times_each_property ? 0 : request->timeout,
-                                                               .listener = listen_to,
-                                                               .listener_data = tool});
+    tool->context =
+        graph_context_new(&(struct graph_settings){.threads = request->threads,
+                                                   .max_memory = request->max_memory,
+                                                   .timeout = times_each_property ? 0 : request->timeout,
+                                                   .listener = listen_to,
+                                                   .listener_data = tool,
+                                                   .used_memory = share < PROGRAM_SIZE ? share : PROGRAM_SIZE});
     if (!tool->context) {
         perror(tool->syntax->name);
         return TOOL_ERROR;

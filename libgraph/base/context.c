@@ -40,6 +40,7 @@ struct graph_context *graph_context_new(const struct graph_settings *settings)
     shared->settings = *settings;
     shared->settings.threads = threads < GRAPH_MAX_THREADS ? threads : GRAPH_MAX_THREADS;
     shared->budget.limit = settings->max_memory;
+    shared->budget.used = shared->budget.peak = settings->used_memory;
     shared->next_progress = graph_clock() + FIRST_PROGRESS_SECONDS;
     pthread_mutex_init(&shared->text_lock, NULL);
     graph_pool_init(&shared->pool);
@@ -70,6 +71,11 @@ struct graph_context *graph_context_branch(struct graph_context *parent, double 
 void graph_context_spare(struct graph_context *context)
 {
     context->spares = true;
+}
+
+void graph_context_overdraw(struct graph_context *context)
+{
+    context->overdraws = true;
 }
 
 void graph_context_speak(struct graph_context *context)

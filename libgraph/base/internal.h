@@ -45,6 +45,7 @@ struct graph_context {
     bool is_branch;
     bool is_quiet;
     bool spares;
+    bool overdraws;
     double timeout;
     double deadline; /* 0: none */
     graph_watcher *watch;

@@ -24,6 +24,13 @@ struct header {
     size_t size; /* with the header */
 };
 
+/* With what malloc adds to a small block, which tells where there are very many. */
+static size_t footprint(size_t size)
+{
+    size_t unit = _Alignof(max_align_t);
+    return size == 0 ? 0 : (size + sizeof(size_t) + unit - 1) / unit * unit;
+}
+
 static size_t allowance(struct budget *budget, size_t wanted)
 {
     if (budget->limit)
@@ -51,7 +58,7 @@ static bool charge(struct graph_context *context, size_t size)
     size_t wanted = atomic_fetch_add(&budget->used, size) + size;
     size_t allowed = allowance(budget, wanted);
     size_t spared = context->spares ? budget->limit / RESERVE_SHARE : 0;
-    if (wanted + spared > allowed) {
+    if (wanted + spared > allowed && !context->overdraws) {
         refund(budget, size);
         size_t unit = allowed < 16 * MEBIBYTE ? KIBIBYTE : MEBIBYTE;
         const char *name = unit == KIBIBYTE ? "kB" : "MB";
@@ -117,8 +124,9 @@ void *graph_reallocate(struct graph_context *context, void *block, size_t count,
 
     struct budget *budget = &context->shared->budget;
     struct header *old = block ? (struct header *)block - 1 : NULL;
-    size_t old_bytes = old ? old->size : 0;
-    size_t growth = bytes > old_bytes ? bytes - old_bytes : 0;
+    size_t held = footprint(old ? old->size : 0);
+    size_t needed = footprint(bytes);
+    size_t growth = needed > held ? needed - held : 0;
     if (growth && !charge(context, growth))
         return NULL;
 
@@ -129,8 +137,8 @@ void *graph_reallocate(struct graph_context *context, void *block, size_t count,
         return NULL;
     }
 
-    if (bytes < old_bytes)
-        refund(budget, old_bytes - bytes);
+    if (needed < held)
+        refund(budget, held - needed);
     *header = (struct header){.budget = budget, .size = bytes};
     return header + 1;
 }
@@ -146,7 +154,7 @@ void graph_free(void *block)
         return;
 
     struct header *header = (struct header *)block - 1;
-    refund(header->budget, header->size);
+    refund(header->budget, footprint(header->size));
     give_back(header);
 }
 

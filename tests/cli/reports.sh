@@ -132,3 +132,34 @@ check "a shard may come from Windows" exits 1 lts-campaign --merge s1.json windo
 aut left.aut '0 put 1' '1 link 1'
 shards changed 3 fine.lua
 check "a changed component is foreign" blames 'changed2.json is foreign: .* of one' s1.json changed2.json s3.json
+
+# differ_in OLD NEW: shards are foreign if their file of properties starts with the one and with the other.
+differ_in() {
+    echo 'return { { model = "lossy.aut", properties = "top.props" } }' >top.lua
+    printf '%s\na: %s\nb: %s\n' "$1" "$3" "$3" >top.props && shards top-old 2 top.lua
+    printf '%s\na: %s\nb: %s\n' "$2" "$3" "$3" >top.props && shards top-new 2 top.lua
+    blames 'top-new2.json is foreign' top-old1.json top-new2.json
+}
+check "other assumptions are foreign" differ_in 'assuming weak get' 'assuming weak put' 'G F get'
+check "other macros are foreign" differ_in 'macro M () = true end_macro' 'macro M () = false end_macro' 'mcl: M ()'
+
+# within MEGABYTES COMMAND...: it exits 1, and is never larger than that.
+within() {
+    exits 1 python3 -c '
+import os, subprocess, sys
+child = subprocess.Popen(sys.argv[2:] + ["-j2", f"--max-memory={sys.argv[1]}M"], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(usage.ru_maxrss, "kB")
+sys.exit(os.waitstatus_to_exitcode(status) if usage.ru_maxrss <= int(sys.argv[1]) << 10 else 9)' "$@"
+}
+
+{ echo 'des (0, 100, 100)' && seq 0 99 | awk '{ print "(" $1 ", a" $1 ", " ($1 + 1) % 100 ")" }'; } >ring.aut
+seq 0 9999 | awk '{ print "p" $1 ": G(a" int($1 / 100) " -> X a" $1 % 100 ")" }' >ring.props
+if ldd "$(command -v lts-check)" | grep -q 'san\.so'; then
+    skip "the size of a run" "a sanitizer adds to it"
+else
+    check "10,000 properties and their reports keep to the memory" within 32 \
+        lts-check ring.aut ring.props --report ring.json --report ring.html
+    check "so does their merge" within 80 lts-campaign --merge ring.json --report merged.html
+    check "or it says that it cannot" refuses 'ring.json: out of memory' lts-campaign --merge ring.json --max-memory 16M
+fi

@@ -43,6 +43,7 @@ struct graph_settings {
     /* Receives one line without its newline. It is called from any thread, but never from two at once. */
     void (*listener)(void *data, enum graph_event event, const char *line);
     void *listener_data;
+    size_t used_memory; /* the part of `max_memory` that the caller holds by other means */
 };
 
 struct graph_context;
@@ -58,6 +59,9 @@ struct graph_context *graph_context_branch(struct graph_context *parent, double 
 /* Makes a branch, and new branches of it, leave a small part of a stated memory budget to the other contexts. So work
  * that grows until it fails does not make small jobs beside it fail too. */
 void graph_context_spare(struct graph_context *context);
+
+/* Lets a branch pass the memory budget, for what must be kept just when that is spent. It counts against all others. */
+void graph_context_overdraw(struct graph_context *context);
 
 /* Lets a branch report statistics too. */
 void graph_context_speak(struct graph_context *context);
