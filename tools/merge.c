@@ -53,6 +53,18 @@ static bool same_campaign(const struct results *one, const struct results *other
            same_text(one->fingerprint, other->fingerprint);
 }
 
+/* The first job that both loaded, each with another model or other properties; or else the number of jobs. */
+static size_t find_discord(const struct results *one, const struct results *other)
+{
+    for (size_t i = 0; i < one->jobs.count; i++) {
+        const char *left = one->jobs.items[i].fingerprint;
+        const char *right = other->jobs.items[i].fingerprint;
+        if (left && right && strcmp(left, right) != 0)
+            return i;
+    }
+    return one->jobs.count;
+}
+
 /* The first of those that have the most company. */
 static struct part *choose_reference(const struct merger *merger)
 {
@@ -62,7 +74,8 @@ static struct part *choose_reference(const struct merger *merger)
         struct part *part = &merger->parts[i];
         size_t company = 0;
         for (size_t j = i; part->results.jobs.count && j < merger->part_count; j++)
-            company += same_campaign(&part->results, &merger->parts[j].results);
+            company += same_campaign(&part->results, &merger->parts[j].results) &&
+                       find_discord(&part->results, &merger->parts[j].results) == part->results.jobs.count;
         if (company > most) {
             most = company;
             best = part;
@@ -135,13 +148,10 @@ static enum graph_status consider(struct merger *merger, struct part *part)
         return add_problem(merger, "shard %" PRIu32 "/%" PRIu32 " is repeated: in %s and in %s", shard.number, count,
                            *taken, part->path);
 
-    for (size_t i = 0; i < merger->whole.jobs.count; i++) {
-        const struct job_record *job = &merger->whole.jobs.items[i];
-        const char *fingerprint = part->results.jobs.items[i].fingerprint;
-        if (job->fingerprint && fingerprint && !same_text(job->fingerprint, fingerprint))
-            return add_problem(merger, "%s is foreign: its model or properties of %s differ from those of %s",
-                               part->path, job->name, merger->job_sources[i]);
-    }
+    size_t job = find_discord(&merger->whole, &part->results);
+    if (job < merger->whole.jobs.count)
+        return add_problem(merger, "%s is foreign: its model or properties of %s differ from those of %s", part->path,
+                           merger->whole.jobs.items[job].name, merger->job_sources[job]);
 
     *taken = part->path;
     if (part->results.interrupted && part->results.shard)
@@ -184,8 +194,9 @@ static enum graph_status join(struct merger *merger)
     whole->jobs.count = whole->jobs.capacity = reference->jobs.count;
     whole->is_campaign = reference->is_campaign;
 
+    GRAPH_TRY(consider(merger, merger->reference));
     for (size_t i = 0; i < merger->part_count; i++)
-        if (merger->parts[i].results.jobs.count)
+        if (merger->parts[i].results.jobs.count && &merger->parts[i] != merger->reference)
             GRAPH_TRY(consider(merger, &merger->parts[i]));
     for (uint32_t i = 0; i < count; i++)
         if (!merger->paths[i])

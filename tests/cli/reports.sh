@@ -132,6 +132,7 @@ check "a shard may come from Windows" exits 1 lts-campaign --merge s1.json windo
 aut left.aut '0 put 1' '1 link 1'
 shards changed 3 fine.lua
 check "a changed component is foreign" blames 'changed2.json is foreign: .* of one' s1.json changed2.json s3.json
+check "even if it comes first" blames 'changed1.json is foreign: .* of one' changed1.json s2.json s3.json
 
 # differ_in OLD NEW: shards are foreign if their file of properties starts with the one and with the other.
 differ_in() {
