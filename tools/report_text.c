@@ -74,7 +74,7 @@ void text_print_record(const struct text_layout *layout, const struct record *re
 
     if (record->note) {
         fputs("   ", stream);
-        escape_print(stream, ESCAPE_SENTENCE, record->note);
+        escape_print(stream, record->failed ? ESCAPE_INDENTED : ESCAPE_SENTENCE, record->note);
     }
     fputc('\n', stream);
     print_indented(stream, record->explanation);

@@ -141,6 +141,7 @@ check "a wrong property takes no other down" equal "$(results faults -f 'G (' -f
 a.good:true a.open:error a.empty:error a.marked:error a.none:error a.each:error a.twice:true a.twice#8:error \
 a.stated:false a.10:error a.last:false b.props:error c.mcl:error d.0:error d.1:true all.1:error all.2:true"
 check "and has its line" prints 2 'a.open +error.*a.props:3: expected' lts-campaign faults --cache faults.cache
+check "with the caret on a line of its own" has "$out" '^ +\^$'
 check "the others are cached" prints 2 '; 5 from the cache' lts-campaign faults --cache faults.cache
 check "lts-check refuses them all" refuses 'a.props:3: expected' lts-check buffer.aut faults/a.props
 

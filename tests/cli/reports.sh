@@ -51,6 +51,15 @@ check "SIGTERM leaves the reports" parsed interrupted SIGTERM
 check "--timeout bounds a job's model" prints 2 '^endless +error .*out of time' lts-campaign slow.lua --timeout 0.1
 check "-f adds a property to each job" prints 1 '^two +all.1 +false' lts-campaign fine.lua -f 'G !put'
 
+counts_the_parts() {
+    exits 1 lts-check "$root/examples/abp/protocol.lua" -f 'G !put' --strategy walk --format json && python3 -c '
+import json, sys
+row = json.load(open(sys.argv[1]))["jobs"][0]["properties"][0]
+nodes = [[int(word) for word in line.split()[:3]] for line in row["tree"].splitlines()]
+assert row["largest_states"] >= max(states for _, components, states in nodes if components > 1), row' "$out"
+}
+check "the largest graph of a search may be one of its parts" counts_the_parts
+
 rings rings.exp 14
 check "unknown is an error in JUnit" prints 3 '<error type="unknown"' \
     lts-check rings.exp -f 'AG EF <a1>true' --strategy flat --timeout 0.01 --format junit
