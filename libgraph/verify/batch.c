@@ -187,9 +187,10 @@ enum graph_status graph_batch_retry(struct graph_batch *batch)
     return GRAPH_OK;
 }
 
-enum graph_status graph_check(struct graph_context *context, const struct graph_network *network,
-                              const struct graph_properties *properties, const struct graph_check_options *options,
-                              struct graph_outcome **outcomes)
+enum graph_status graph_check_within(struct graph_context *context, const struct graph_network *network,
+                                     const struct graph_properties *properties,
+                                     const struct graph_check_options *options, uint64_t budget,
+                                     struct graph_outcome **outcomes)
 {
     struct graph_board board;
     struct graph_batch batch = {
@@ -197,7 +198,8 @@ enum graph_status graph_check(struct graph_context *context, const struct graph_
     graph_board_init(&board, false);
 
     enum graph_status status = graph_batch_init(&batch);
-    for (unsigned round = 0; status == GRAPH_OK && !graph_batch_is_done(&batch); round++)
+    for (unsigned round = 0; status == GRAPH_OK && !graph_batch_is_done(&batch) && (!budget || batch.budget < budget);
+         round++)
         status = graph_batch_play(&batch, round, false);
     if (status == GRAPH_OK) {
         *outcomes = batch.outcomes;
@@ -207,6 +209,13 @@ enum graph_status graph_check(struct graph_context *context, const struct graph_
     graph_batch_release(&batch);
     graph_board_release(&board);
     return status;
+}
+
+enum graph_status graph_check(struct graph_context *context, const struct graph_network *network,
+                              const struct graph_properties *properties, const struct graph_check_options *options,
+                              struct graph_outcome **outcomes)
+{
+    return graph_check_within(context, network, properties, options, 0, outcomes);
 }
 
 void graph_outcome_release(struct graph_outcome *outcome)

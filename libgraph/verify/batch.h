@@ -193,6 +193,13 @@ GRAPH_MUST_CHECK enum graph_status graph_batch_play(struct graph_batch *batch, u
 /* After a round in company: tries the crowded properties alone. */
 GRAPH_MUST_CHECK enum graph_status graph_batch_retry(struct graph_batch *batch);
 
+/* As graph_check, but unless `budget` is 0, it ends with the first round that has so much. */
+GRAPH_MUST_CHECK enum graph_status graph_check_within(struct graph_context *context,
+                                                      const struct graph_network *network,
+                                                      const struct graph_properties *properties,
+                                                      const struct graph_check_options *options, uint64_t budget,
+                                                      struct graph_outcome **outcomes);
+
 /* Leaves only its verdict. */
 void graph_outcome_release(struct graph_outcome *outcome);
 

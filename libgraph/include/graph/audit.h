@@ -5,6 +5,8 @@
 
 #include "graph/verify.h"
 
+#define GRAPH_MAX_AUDIT_TRACES 100
+
 enum graph_fault_kind {
     GRAPH_DEADLOCK,
     GRAPH_LIVELOCK,
@@ -53,11 +55,12 @@ struct graph_audit {
 
 struct graph_audit_options {
     enum graph_audit_method method;
-    double timeout; /* seconds for each question; 0: none */
+    double timeout; /* seconds for the findings, and as many for their traces; 0: none */
     bool as_is;     /* otherwise a network that was reduced is GRAPH_REFUSED */
-    bool traces;    /* for the first finding of each group */
+    bool traces;    /* for the first finding of each group, up to GRAPH_MAX_AUDIT_TRACES */
 };
 
+/* `audit` is empty, or has findings of graph_audit_add, which then come last. */
 GRAPH_MUST_CHECK enum graph_status graph_audit(struct graph_context *context, const struct graph_network *network,
                                                const struct graph_audit_options *options, struct graph_audit *audit);
 

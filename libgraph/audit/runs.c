@@ -1,0 +1,68 @@
+/* The run to a finding is the counterexample to a claim that denies it. */
+#include "audit/findings.h"
+
+#include "audit/watch.h"
+#include "verify/batch.h"
+
+/* Marks the transitions that the claim is about, and gives whether it holds at the start too. */
+static bool mark(const struct graph_terms *terms, enum graph_fault_kind kind, uint32_t anchor, uint32_t *marks)
+{
+    const struct graph_lts *lts = terms->lts;
+    for (uint32_t i = 0; i < lts->transition_count; i++)
+        marks[i] = anchor == (kind == GRAPH_CONFLICT         ? i
+                              : kind == GRAPH_LOCAL_DEADLOCK ? lts->targets[i]
+                                                             : graph_mode_of(terms, lts->targets[i]));
+    return kind != GRAPH_CONFLICT &&
+           anchor == (kind == GRAPH_LOCAL_DEADLOCK ? lts->initial : graph_mode_of(terms, lts->initial));
+}
+
+static enum graph_status refute(struct graph_watch *watch, struct graph_fault *fault, bool at_start)
+{
+    static const enum graph_claim_kind claims[] = {[GRAPH_DEADLOCK] = CLAIM_NO_DEADLOCK,
+                                                   [GRAPH_LIVELOCK] = CLAIM_NO_LIVELOCK,
+                                                   [GRAPH_STATE_DEADLOCK] = CLAIM_NOT_TAKEN,
+                                                   [GRAPH_LOCAL_DEADLOCK] = CLAIM_NOT_TRAPPED,
+                                                   [GRAPH_CONFLICT] = CLAIM_NOT_TAKEN};
+    if (fault->kind == GRAPH_STATE_DEADLOCK && at_start)
+        return GRAPH_NEW(watch->context, fault->evidence, 1);
+
+    GRAPH_TRY(graph_watch_claim(watch, claims[fault->kind], at_start));
+    GRAPH_TRY(graph_watch_decide(watch, 0));
+    return graph_watch_take_run(watch, 0, &fault->evidence);
+}
+
+static enum graph_status trace(struct graph_context *context, const struct graph_findings *findings, size_t index)
+{
+    struct graph_fault *fault = &findings->audit->faults.items[index];
+    uint32_t *marks = NULL;
+    bool at_start = false;
+    if (fault->component != GRAPH_NONE) {
+        const struct graph_terms *terms = &findings->terms[fault->component];
+        GRAPH_TRY(GRAPH_NEW(context, marks, terms->lts->transition_count));
+        at_start = mark(terms, fault->kind, findings->anchors.items[index], marks);
+    }
+
+    struct graph_watch watch = {context, findings->facts, fault->component, marks, .wants_runs = true};
+    enum graph_status status = refute(&watch, fault, at_start);
+    graph_watch_release(&watch);
+    graph_free(marks);
+    return status;
+}
+
+enum graph_status graph_trace_findings(struct graph_context *context, struct graph_findings *findings)
+{
+    size_t traced = 0;
+    for (size_t index = 0; index < findings->audit->faults.count && traced < GRAPH_MAX_AUDIT_TRACES; index++) {
+        const struct graph_fault *fault = &findings->audit->faults.items[index];
+        if (fault->cause != index || fault->kind > GRAPH_CONFLICT)
+            continue;
+
+        traced++;
+        enum graph_status status = trace(context, findings, index);
+        if (status == GRAPH_TIMEOUT)
+            break;
+        if (!graph_is_budget(status))
+            GRAPH_TRY(status);
+    }
+    return GRAPH_OK;
+}
