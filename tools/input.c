@@ -8,7 +8,7 @@
 
 #define NAME_SIZE 32
 
-static const char *model_path(const struct tool *tool, size_t index)
+const char *tool_model_path(const struct tool *tool, size_t index)
 {
     const struct texts *operands = &tool->request.texts[WORD_OPERAND];
     return index < operands->count ? operands->items[index] : "-";
@@ -22,8 +22,7 @@ static size_t count_dashes(const struct texts *paths)
     return count;
 }
 
-/* Standard input serves one reader, and a terminal only on request. */
-static enum graph_status check_standard_input(struct tool *tool)
+enum graph_status tool_check_standard_input(struct tool *tool)
 {
     const struct texts *texts = tool->request.texts;
     bool implied = texts[WORD_OPERAND].count == 0;
@@ -67,7 +66,7 @@ static enum graph_status load_models(struct tool *tool, size_t count, const stru
 {
     double timeout = tool->syntax->groups & OPTIONS_REPORT ? tool->request.timeout : 0;
     for (size_t i = 0; i < count; i++)
-        GRAPH_TRY(tool_load_within(tool->context, timeout, tool_announce(tool, model_path(tool, i)), options,
+        GRAPH_TRY(tool_load_within(tool->context, timeout, tool_announce(tool, tool_model_path(tool, i)), options,
                                    &tool->models[i]));
 
     for (size_t i = 0; options->used && i < options->parameter_count; i++)
@@ -82,7 +81,7 @@ enum graph_status tool_load(struct tool *tool, size_t count)
     const struct texts *parameters = &tool->request.texts[WORD_PARAMETER];
     struct svl_load_options options = {{tool->request.tau}, parameters->items, parameters->count, NULL};
 
-    GRAPH_TRY(check_standard_input(tool));
+    GRAPH_TRY(tool_check_standard_input(tool));
     if (count > 1)
         GRAPH_TRY(GRAPH_NEW(tool->context, options.used, parameters->count));
     enum graph_status status = load_models(tool, count, &options);
@@ -113,7 +112,7 @@ enum graph_status tool_read_properties(struct tool *tool)
     size_t formulas = 0;
     size_t operands_seen = 0;
 
-    GRAPH_TRY(check_standard_input(tool));
+    GRAPH_TRY(tool_check_standard_input(tool));
     for (const struct word *word = request->words; word < request->words + request->word_count; word++) {
         if (word->role == WORD_FORMULA) {
             char name[NAME_SIZE];

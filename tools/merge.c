@@ -231,14 +231,15 @@ static enum graph_status gather(struct merger *merger, const struct texts *paths
 
 static void publish(struct tool *tool, const struct results *whole)
 {
-    bool written = report_write_files(tool, whole);
-    written &= report_print(tool, whole);
+    bool written = report_write_files(tool, results_document(whole));
+    written &= report_print(tool, results_document(whole));
     for (size_t i = 0; i < whole->jobs.count; i++)
         if (whole->jobs.items[i].error)
             report_complain(tool, whole->jobs.items[i].name, NULL, whole->jobs.items[i].error);
     for (size_t i = 0; i < whole->problems.count; i++)
         report_complain(tool, NULL, NULL, whole->problems.items[i]);
-    tool->exit_code = (int)(written ? report_exit_code(whole) : TOOL_ERROR);
+    struct tally tally = results_tally(whole);
+    tool->exit_code = (int)(written ? report_exit_code(&tally) : TOOL_ERROR);
 }
 
 /* By its head, since the report of an earlier merge may be too large for the budget. */
@@ -276,7 +277,7 @@ enum graph_status merge_shards(struct tool *tool)
         return graph_fail(
             tool->context, GRAPH_BAD_INPUT,
             "--merge decides nothing: it takes --format, --report and --show, and the rest belongs to the shards");
-    GRAPH_TRY(report_check_files(tool, NULL, (bool[REPORT_FORMAT_COUNT]){false}));
+    GRAPH_TRY(report_find_needs(tool, NULL, &(struct report_needs){0}));
     GRAPH_TRY(spare_shards(tool));
 
     struct merger merger = {.context = tool->context};

@@ -7,7 +7,7 @@ GRAPH_EMBED(page_style, "tools/page.css")
 GRAPH_EMBED(page_script, "tools/page.js")
 
 /* The one script that may run. The test of the page prints the right value after a change to page.js. */
-#define SCRIPT_HASH "sha256-FD/aQTuhMA73clbupncuWYzZ4AepO3XdTU+Qu+dHB8k="
+#define SCRIPT_HASH "sha256-8XyS7ZRfnrou6NiH0ztyEungtPt6/Uowb7jok42vFus="
 
 #define POLICY                                                                                                         \
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'; "                     \
@@ -52,7 +52,7 @@ static void put_headline(struct sheet *sheet, const struct tally *tally, bool li
     sheet_markup(sheet, *separator ? "" : "No properties");
 }
 
-static void put_bar(struct sheet *sheet, const struct tally *tally)
+void sheet_bar(struct sheet *sheet, const struct tally *tally)
 {
     sheet_markup(sheet, "<div class=\"bar\">");
     for (size_t rank = 0; rank < STANDING_COUNT; rank++)
@@ -71,7 +71,7 @@ static void put_summary(struct sheet *sheet, const struct tally *tally)
     sheet_markup(sheet, "</p><h1>");
     put_headline(sheet, tally, true);
     sheet_markup(sheet, "</h1>");
-    put_bar(sheet, tally);
+    sheet_bar(sheet, tally);
 
     sheet_markup(sheet, "<p>");
     sheet_count(sheet, count_records(results), "property of ", "properties of ");
@@ -91,7 +91,7 @@ static void put_summary(struct sheet *sheet, const struct tally *tally)
     sheet_markup(sheet, "</p></header>\n");
 }
 
-static void put_problems(struct sheet *sheet)
+void sheet_problems(struct sheet *sheet)
 {
     const struct results *results = sheet->results;
     if (results->interrupted)
@@ -126,7 +126,7 @@ static void put_model(struct sheet *sheet, size_t index)
     sheet_markup(sheet, " ");
     sheet_text(sheet, job->parameters, LONGEST_MESSAGE);
     sheet_markup(sheet, job->interrupted ? " (not started)<td>" : "<td>");
-    put_bar(sheet, &tally);
+    sheet_bar(sheet, &tally);
 
     for (size_t rank = 0; rank < STANDING_COUNT; rank++) {
         size_t count = tally.standings[ranks[rank].standing];
@@ -168,15 +168,22 @@ static size_t model_width(const struct results *results)
     return results->jobs.count == 1 ? 0 : PADDING + CHARACTER * longest;
 }
 
+void sheet_filters(struct sheet *sheet, const char *first_column, const char *hint)
+{
+    sheet_print(sheet,
+                "<div id=\"filters\" role=\"search\" hidden>"
+                "<label>%s <select id=\"verdict\"><option value=\"\">all</option></select></label>"
+                "<label>Model <select id=\"model\"><option value=\"\">all</option></select></label>"
+                "<label>Text <input id=\"text\" type=\"search\" placeholder=\"%s\"></label>"
+                "<output id=\"shown\"></output></div>\n",
+                first_column, hint);
+}
+
 static void put_properties(struct sheet *sheet)
 {
     const struct results *results = sheet->results;
-    sheet_markup(sheet,
-                 "<h2>Properties</h2><div id=\"filters\" role=\"search\" hidden>"
-                 "<label>Verdict <select id=\"verdict\"><option value=\"\">all</option></select></label>"
-                 "<label>Model <select id=\"model\"><option value=\"\">all</option></select></label>"
-                 "<label>Text <input id=\"text\" type=\"search\" placeholder=\"name, formula, method, note\"></label>"
-                 "<output id=\"shown\"></output></div>\n");
+    sheet_markup(sheet, "<h2>Properties</h2>");
+    sheet_filters(sheet, "Verdict", "name, formula, method, note");
     sheet_print(sheet, "<table id=\"properties\" style=\"--model:%zupx\"%s>", model_width(results),
                 results->jobs.count == 1 ? " class=\"single\"" : "");
     sheet_markup(sheet, "<thead><tr><th data-sort=\"text\">Verdict<th data-sort=\"text\">Property"
@@ -202,31 +209,46 @@ static void put_omissions(struct sheet *sheet)
                         "</footer>\n");
 }
 
+void sheet_open_title(struct sheet *sheet)
+{
+    sheet_markup(sheet, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                        "<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
+                        "<meta name=\"viewport\" content=\"width=device-width\"><link rel=\"icon\" href=\"data:,\">\n"
+                        "<title>Hone: ");
+}
+
+void sheet_open_body(struct sheet *sheet)
+{
+    sheet_markup(sheet, "</title>\n<style>");
+    sheet_markup(sheet, page_style);
+    sheet_markup(sheet, "</style></head>\n<body>");
+}
+
+enum graph_status sheet_close(struct sheet *sheet)
+{
+    sheet_markup(sheet, "</main>");
+    put_omissions(sheet);
+
+    sheet_markup(sheet, "<script>");
+    sheet_markup(sheet, page_script);
+    sheet_markup(sheet, "</script></body></html>\n");
+    return sheet->status;
+}
+
 enum graph_status page_write(struct graph_context *context, const struct results *results, struct graph_output *output)
 {
     (void)context;
     struct sheet sheet = {.output = output, .results = results};
     struct tally tally = results_tally(results);
-    sheet_markup(&sheet, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-                         "<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
-                         "<meta name=\"viewport\" content=\"width=device-width\"><link rel=\"icon\" href=\"data:,\">\n"
-                         "<title>Hone: ");
+    sheet_open_title(&sheet);
     put_headline(&sheet, &tally, false);
-    sheet_markup(&sheet, "</title>\n<style>");
-    sheet_markup(&sheet, page_style);
-    sheet_markup(&sheet, "</style></head>\n<body>");
+    sheet_open_body(&sheet);
 
     put_summary(&sheet, &tally);
     sheet_markup(&sheet, "<main>");
-    put_problems(&sheet);
+    sheet_problems(&sheet);
     if (results->jobs.count > 1)
         put_models(&sheet);
     put_properties(&sheet);
-    sheet_markup(&sheet, "</main>");
-    put_omissions(&sheet);
-
-    sheet_markup(&sheet, "<script>");
-    sheet_markup(&sheet, page_script);
-    sheet_markup(&sheet, "</script></body></html>\n");
-    return sheet.status;
+    return sheet_close(&sheet);
 }

@@ -40,11 +40,13 @@ function makeSortable(table) {
 }
 
 const verdictOf = (row) => row.cells[0].textContent;
+const isAudit = byId("properties").className === "findings";
+const firstWords = isAudit ? [...new Set(rows.map(verdictOf))] : ["true", "false", "unknown", "error"];
 const verdicts = new Map([
     ["all that do not pass", (row) => row.className !== "holds"],
     ["fail", (row) => row.className === "fails"],
     ["pass", (row) => row.className === "holds"],
-    ...["true", "false", "unknown", "error"].map((name) => [name, (row) => verdictOf(row) === name]),
+    ...firstWords.map((name) => [name, (row) => verdictOf(row) === name]),
 ]);
 
 const texts = new Map();

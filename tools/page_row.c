@@ -36,7 +36,7 @@ static void put_block(struct sheet *sheet, const char *text)
     sheet_markup(sheet, " bytes.</p>");
 }
 
-static void put_section(struct sheet *sheet, const char *title, const char *text)
+void sheet_section(struct sheet *sheet, const char *title, const char *text)
 {
     if (!text)
         return;
@@ -66,7 +66,7 @@ static void put_picture(struct sheet *sheet, enum bulk kind, const char *text)
     sheet->spent[kind] += repeats ? 0 : graph_output_size(sheet->output) - start;
 }
 
-static void put_evidence(struct sheet *sheet, const struct record *record)
+void sheet_evidence(struct sheet *sheet, const struct record *record)
 {
     if (!record->evidence && !record->chart && !record->trace)
         return;
@@ -122,27 +122,31 @@ static void put_details(struct sheet *sheet, const struct record *record)
     sheet_text(sheet, !decided && record->note ? record->note : record->formula, GLIMPSE);
     sheet_markup(sheet, "</summary><div>");
 
-    put_section(sheet, "Formula", record->formula);
+    sheet_section(sheet, "Formula", record->formula);
     put_facts(sheet, record);
-    put_section(sheet, "Note", record->note);
-    put_evidence(sheet, record);
+    sheet_section(sheet, "Note", record->note);
+    sheet_evidence(sheet, record);
     if (record->tree) {
         sheet_print(sheet, "<section><h3>Composition%s</h3>", decided ? "" : ", where it stopped");
         put_picture(sheet, BULK_TREE, record->tree);
         sheet_markup(sheet, "</section>");
     }
-    put_section(sheet, "Explanation", record->explanation);
+    sheet_section(sheet, "Explanation", record->explanation);
     sheet_markup(sheet, "</div></details>");
 }
 
-void sheet_row(struct sheet *sheet, size_t job, const struct record *record)
+void sheet_open_row(struct sheet *sheet, size_t job, enum standing standing, const char *word)
 {
-    enum standing standing = record_standing(record);
     sheet_print(sheet, "<tr class=\"%s\" data-model=\"%zu\"", sheet_classes[standing], job);
     if (!sheet->started[standing])
         sheet_print(sheet, " id=\"%s\"", sheet_classes[standing]);
     sheet->started[standing] = true;
-    sheet_print(sheet, "><td>%s", record_verdict_name(record));
+    sheet_print(sheet, "><td>%s", word);
+}
+
+void sheet_row(struct sheet *sheet, size_t job, const struct record *record)
+{
+    sheet_open_row(sheet, job, record_standing(record), record_verdict_name(record));
     put_details(sheet, record);
     sheet_markup(sheet, "<td>");
     sheet_job_name(sheet, job);

@@ -53,7 +53,25 @@ void sheet_tree(struct sheet *sheet, const char *tree);
 /* Whether it was drawn lately, so that a link to it will do. */
 bool sheet_has_tree(const struct sheet *sheet, const char *tree);
 
-/* page_row.c: the row of one property, with its details. */
+/* page.c: the page up to the text of its title, from there to its body, and after its main part. */
+void sheet_open_title(struct sheet *sheet);
+void sheet_open_body(struct sheet *sheet);
+GRAPH_MUST_CHECK enum graph_status sheet_close(struct sheet *sheet);
+
+void sheet_bar(struct sheet *sheet, const struct tally *tally);
+
+/* The errors of the results, and whether they were interrupted. */
+void sheet_problems(struct sheet *sheet);
+
+/* The controls of the table that follows. Both texts are markup. */
+void sheet_filters(struct sheet *sheet, const char *first_column, const char *hint);
+
+/* page_row.c: a row up to the end of its first cell, which holds `word`; and parts of its details. */
+void sheet_open_row(struct sheet *sheet, size_t job, enum standing standing, const char *word);
+void sheet_section(struct sheet *sheet, const char *title, const char *text);
+void sheet_evidence(struct sheet *sheet, const struct record *record);
+
+/* The row of one property, with its details. */
 void sheet_row(struct sheet *sheet, size_t job, const struct record *record);
 
 /* The name of a job, or else its model. */

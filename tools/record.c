@@ -45,6 +45,19 @@ struct tally results_tally(const struct results *results)
     return tally;
 }
 
+enum graph_status job_record_set_parameters(struct graph_context *context, struct job_record *job,
+                                            const char *const *parameters, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *longer = graph_format(context, "%s%s%s", i ? job->parameters : "", i ? " " : "", parameters[i]);
+        if (!longer)
+            return GRAPH_OUT_OF_MEMORY;
+        graph_free(job->parameters);
+        job->parameters = longer;
+    }
+    return GRAPH_OK;
+}
+
 void record_release(struct record *record)
 {
     char *texts[] = {record->name,     record->formula, record->place, record->relation,    record->note, record->chart,

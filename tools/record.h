@@ -94,6 +94,9 @@ struct tally {
 void tally_job(struct tally *tally, const struct job_record *job);
 struct tally results_tally(const struct results *results);
 
+GRAPH_MUST_CHECK enum graph_status job_record_set_parameters(struct graph_context *context, struct job_record *job,
+                                                             const char *const *parameters, size_t count);
+
 void record_release(struct record *record);
 void job_record_release(struct job_record *job);
 void results_release(struct results *results);

@@ -2,11 +2,15 @@
 
 #include "escape.h"
 #include "report_json.h"
+#include "signals.h"
 
 #include <errno.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define SAVING_SECONDS 20
+#define PRINTING_SECONDS 1
 
 static const char *const extensions[REPORT_FORMAT_COUNT] = {".txt", ".csv", ".json", ".xml", ".html"};
 
@@ -20,7 +24,7 @@ static enum report_format format_of(const char *path)
     return format;
 }
 
-enum graph_status report_check_files(const struct tool *tool, const struct input_files *inputs, bool *formats)
+static enum graph_status check_files(const struct tool *tool, const struct input_files *inputs, bool *formats)
 {
     const struct texts *paths = &tool->request.texts[WORD_REPORT];
     for (size_t i = 0; i < paths->count; i++) {
@@ -45,6 +49,23 @@ enum graph_status report_check_files(const struct tool *tool, const struct input
     return GRAPH_OK;
 }
 
+enum graph_status report_find_needs(const struct tool *tool, const struct input_files *inputs,
+                                    struct report_needs *needs)
+{
+    const struct request *request = &tool->request;
+    bool formats[REPORT_FORMAT_COUNT] = {false};
+    GRAPH_TRY(check_files(tool, inputs, formats));
+    if (request->report != REPORT_TEXT)
+        formats[request->report] = true;
+
+    needs->pictures = formats[REPORT_JSON] || formats[REPORT_HTML];
+    needs->traces = needs->pictures || formats[REPORT_JUNIT] || formats[REPORT_TEXT];
+    if (request->report == REPORT_CSV && request->show > SHOW_NONE && !needs->traces)
+        return graph_fail(tool->context, GRAPH_BAD_INPUT, "CSV has no room for traces; save them with --evidence");
+    needs->traces &= request->show != SHOW_NONE;
+    return GRAPH_OK;
+}
+
 /* What lies behind a stream. It keeps its first failure. */
 struct sink {
     struct graph_output *output;
@@ -59,17 +80,8 @@ static ssize_t write_to_sink(void *data, const char *bytes, size_t size)
     return (ssize_t)size;
 }
 
-static enum graph_status write_report(struct graph_context *context, const struct results *results,
-                                      enum report_format format, enum report_show show, struct graph_output *output)
+static void print_results(FILE *stream, const void *results, enum report_format format, enum report_show show)
 {
-    if (format == REPORT_HTML)
-        return page_write(context, results, output);
-
-    struct sink sink = {output, GRAPH_OK};
-    FILE *stream = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
-    if (!stream)
-        return graph_fail(context, GRAPH_OUT_OF_MEMORY, "%s: %s", graph_output_name(output), strerror(errno));
-
     if (format == REPORT_TEXT)
         text_write(stream, results, show);
     else if (format == REPORT_CSV)
@@ -78,13 +90,37 @@ static enum graph_status write_report(struct graph_context *context, const struc
         results_write_json(stream, results);
     else
         junit_write(stream, results);
+}
+
+static enum graph_status draw_results(struct graph_context *context, const void *results, struct graph_output *output)
+{
+    return page_write(context, results, output);
+}
+
+struct document results_document(const struct results *results)
+{
+    return (struct document){results, print_results, draw_results};
+}
+
+static enum graph_status write_report(struct graph_context *context, struct document document,
+                                      enum report_format format, enum report_show show, struct graph_output *output)
+{
+    if (format == REPORT_HTML)
+        return document.draw(context, document.subject, output);
+
+    struct sink sink = {output, GRAPH_OK};
+    FILE *stream = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
+    if (!stream)
+        return graph_fail(context, GRAPH_OUT_OF_MEMORY, "%s: %s", graph_output_name(output), strerror(errno));
+
+    document.print(stream, document.subject, format, show);
     (void)fclose(stream);
     return sink.status;
 }
 
 /* In a context of its own, which no interrupt cancels. */
-static bool deliver(const struct tool *tool, const struct results *results, enum report_format format,
-                    enum report_show show, const char *path)
+static bool deliver(const struct tool *tool, struct document document, enum report_format format, enum report_show show,
+                    const char *path)
 {
     struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
     if (!context) {
@@ -95,26 +131,28 @@ static bool deliver(const struct tool *tool, const struct results *results, enum
     struct graph_output *output = NULL;
     enum graph_status status = graph_output_open(context, path, &output);
     if (status == GRAPH_OK)
-        status = graph_output_close(output, write_report(context, results, format, show, output));
+        status = graph_output_close(output, write_report(context, document, format, show, output));
     if (status != GRAPH_OK)
         fprintf(stderr, "%s: %s\n", tool->syntax->name, graph_message(context));
     graph_context_free(context);
     return status == GRAPH_OK;
 }
 
-bool report_write_files(const struct tool *tool, const struct results *results)
+bool report_write_files(const struct tool *tool, struct document document)
 {
     const struct texts *paths = &tool->request.texts[WORD_REPORT];
     enum report_show show = tool->request.show == SHOW_AUTO ? SHOW_FALSE : (enum report_show)tool->request.show;
     bool written = true;
+    signals_extend_grace(SAVING_SECONDS);
     for (size_t i = 0; i < paths->count; i++)
-        written &= deliver(tool, results, format_of(paths->items[i]), show, paths->items[i]);
+        written &= deliver(tool, document, format_of(paths->items[i]), show, paths->items[i]);
+    signals_extend_grace(PRINTING_SECONDS);
     return written;
 }
 
-bool report_print(const struct tool *tool, const struct results *results)
+bool report_print(const struct tool *tool, struct document document)
 {
-    return deliver(tool, results, (enum report_format)tool->request.report, (enum report_show)tool->request.show, "-");
+    return deliver(tool, document, (enum report_format)tool->request.report, (enum report_show)tool->request.show, "-");
 }
 
 static bool outputs_are_one(void)
@@ -141,12 +179,11 @@ void report_complain(const struct tool *tool, const char *job, const char *prope
     funlockfile(stderr);
 }
 
-enum tool_exit report_exit_code(const struct results *results)
+enum tool_exit report_exit_code(const struct tally *tally)
 {
-    struct tally tally = results_tally(results);
-    if (tally.standings[STANDING_ERROR])
+    if (tally->standings[STANDING_ERROR])
         return TOOL_ERROR;
-    if (tally.standings[STANDING_FAILS])
+    if (tally->standings[STANDING_FAILS])
         return TOOL_DOES_NOT_HOLD;
-    return tally.standings[STANDING_UNDECIDED] ? TOOL_UNDECIDED : TOOL_HOLDS;
+    return tally->standings[STANDING_UNDECIDED] ? TOOL_UNDECIDED : TOOL_HOLDS;
 }

@@ -7,21 +7,35 @@
 
 #include <stdio.h>
 
-/* Fails unless each file of --report has a known extension, can be written, and is no input.
- * `formats` gets, by format, whether one is asked for in a file. */
-GRAPH_MUST_CHECK enum graph_status report_check_files(const struct tool *tool, const struct input_files *inputs,
-                                                      bool *formats);
+/* What must be kept for the reports, other than text on standard output. */
+struct report_needs {
+    bool traces;
+    bool pictures;
+};
+
+/* Fails unless each file of --report has a known extension, can be written, and is no input. */
+GRAPH_MUST_CHECK enum graph_status report_find_needs(const struct tool *tool, const struct input_files *inputs,
+                                                     struct report_needs *needs);
+
+/* What can be reported: `draw` writes its HTML page, and `print` the other formats. */
+struct document {
+    const void *subject;
+    void (*print)(FILE *stream, const void *subject, enum report_format format, enum report_show show);
+    enum graph_status (*draw)(struct graph_context *context, const void *subject, struct graph_output *output);
+};
+
+struct document results_document(const struct results *results);
 
 /* Writes each file of --report whole or not at all, also after an interrupt. Says why and gives false if one fails. */
-bool report_write_files(const struct tool *tool, const struct results *results);
+bool report_write_files(const struct tool *tool, struct document document);
 
 /* The same for the report of --format, on standard output. */
-bool report_print(const struct tool *tool, const struct results *results);
+bool report_print(const struct tool *tool, struct document document);
 
 /* Repeats an error of the report on standard error, unless its text goes there too. The names may be NULL. */
 void report_complain(const struct tool *tool, const char *job, const char *property, const char *message);
 
-enum tool_exit report_exit_code(const struct results *results);
+enum tool_exit report_exit_code(const struct tally *tally);
 
 /* Where the lines of a job go. */
 struct text_layout {
@@ -46,6 +60,7 @@ void text_print_job_error(const struct text_layout *layout, const struct job_rec
 void text_print_end(FILE *stream, const struct results *results);
 void text_write(FILE *stream, const struct results *results, enum report_show show);
 
+void csv_print_field(FILE *stream, const char *before, const char *text);
 void csv_print_header(FILE *stream, const struct results *results);
 void csv_print_record(FILE *stream, const struct results *results, const struct job_record *job,
                       const struct record *record);
@@ -53,6 +68,15 @@ void csv_print_record(FILE *stream, const struct results *results, const struct 
 void csv_print_job_end(FILE *stream, const struct results *results, const struct job_record *job);
 void csv_write(FILE *stream, const struct results *results);
 
+#define JUNIT_PROLOGUE "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+void junit_open_group(FILE *stream, const char *tag, const char *name, const struct tally *tally);
+void junit_open_case(FILE *stream, const char *job, const char *name, double seconds);
+void junit_open_fault(FILE *stream, const char *element, const char *type, const char *message);
+/* Nothing without a text. */
+void junit_print_line(FILE *stream, const char *title, const char *text);
+/* A whole case that is an error. */
+void junit_print_trouble(FILE *stream, const char *job, const char *name, const char *type, const char *message);
 void junit_write(FILE *stream, const struct results *results);
 
 #endif

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* An apostrophe keeps a spreadsheet from taking the text for a formula. */
-static void print_field(FILE *stream, const char *before, const char *text)
+void csv_print_field(FILE *stream, const char *before, const char *text)
 {
     fputs(before, stream);
     if (!text || !*text)
@@ -28,22 +28,22 @@ void csv_print_header(FILE *stream, const struct results *results)
 static void start_row(FILE *stream, const struct results *results, const char *job)
 {
     if (results->is_campaign) {
-        print_field(stream, "", job);
+        csv_print_field(stream, "", job);
         fputc(',', stream);
     }
 }
 
 static void end_row(FILE *stream, const struct results *results, const struct record *record)
 {
-    print_field(stream, ",", record->verdict == GRAPH_UNKNOWN ? NULL : graph_strategy_names[record->method]);
+    csv_print_field(stream, ",", record->verdict == GRAPH_UNKNOWN ? NULL : graph_strategy_names[record->method]);
     if (results->is_campaign)
-        print_field(stream, ",", record->cached ? "yes" : NULL);
+        csv_print_field(stream, ",", record->cached ? "yes" : NULL);
     if (results->saves_evidence) {
-        print_field(stream, ",", record->file ? record->evidence : NULL);
-        print_field(stream, ",", record->file);
+        csv_print_field(stream, ",", record->file ? record->evidence : NULL);
+        csv_print_field(stream, ",", record->file);
     }
     if (results->explains)
-        print_field(stream, ",", record->explanation);
+        csv_print_field(stream, ",", record->explanation);
     fputc('\n', stream);
 }
 
@@ -51,14 +51,14 @@ void csv_print_record(FILE *stream, const struct results *results, const struct 
                       const struct record *record)
 {
     start_row(stream, results, job->name);
-    print_field(stream, "", record->name);
+    csv_print_field(stream, "", record->name);
     fprintf(stream, ",%s,%s,%s,%s", record_verdict_name(record), record->logic ? graph_logic_names[record->logic] : "",
             record->logic == GRAPH_LOGIC_LTL ? graph_traces_names[record->traces] : "",
             record->expected == GRAPH_UNKNOWN ? "" : graph_verdict_names[record->expected]);
-    print_field(stream, ",", record->relation);
+    csv_print_field(stream, ",", record->relation);
     fprintf(stream, ",%" PRIu64 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 ",%.3f", record->largest_states, record->actions,
             record->visible, record->strong, record->seconds);
-    print_field(stream, ",", record->interrupted ? "interrupted" : record->note);
+    csv_print_field(stream, ",", record->interrupted ? "interrupted" : record->note);
     end_row(stream, results, record);
 }
 
@@ -68,7 +68,7 @@ static void print_trouble(FILE *stream, const struct results *results, const cha
 {
     start_row(stream, results, job);
     fprintf(stream, ",%s,,,,,,,,,", verdict);
-    print_field(stream, ",", note);
+    csv_print_field(stream, ",", note);
     end_row(stream, results, &(struct record){0});
 }
 

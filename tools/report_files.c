@@ -189,6 +189,15 @@ static enum graph_status spare_inputs(struct graph_context *context, const struc
     return status;
 }
 
+enum graph_status folder_spare_inputs(struct graph_context *context, const struct evidence_folder *folder,
+                                      const char *name)
+{
+    for (enum graph_trace_format format = 0; format < GRAPH_TRACE_FORMAT_COUNT; format++)
+        if (folder->formats[format])
+            GRAPH_TRY(spare_inputs(context, folder, name, format));
+    return GRAPH_OK;
+}
+
 enum graph_status folder_prepare(struct graph_context *context, const struct evidence_folder *folder,
                                  const struct graph_properties *properties)
 {
@@ -196,9 +205,7 @@ enum graph_status folder_prepare(struct graph_context *context, const struct evi
         return GRAPH_OK;
 
     for (size_t i = 0; i < properties->count; i++)
-        for (enum graph_trace_format format = 0; format < GRAPH_TRACE_FORMAT_COUNT; format++)
-            if (folder->formats[format])
-                GRAPH_TRY(spare_inputs(context, folder, properties->items[i].name, format));
+        GRAPH_TRY(folder_spare_inputs(context, folder, properties->items[i].name));
     return make_folders(context, folder->path);
 }
 
@@ -224,19 +231,18 @@ static enum graph_status remove_stale(struct graph_context *context, const char 
                       strerror(errno));
 }
 
-enum graph_status folder_save(struct graph_context *context, const struct evidence_folder *folder,
-                              const struct graph_property *property, const struct graph_outcome *outcome, bool *saved)
+enum graph_status folder_put(struct graph_context *context, const struct evidence_folder *folder, const char *name,
+                             const char *title, const struct graph_evidence *evidence, bool *saved)
 {
     const struct tool *tool = folder->tool;
-    char *title = graph_format(context, "%s is %s", property->name, graph_verdict_names[outcome->verdict]);
     enum graph_status last_failure = GRAPH_OK;
 
     for (enum graph_trace_format format = 0; format < GRAPH_TRACE_FORMAT_COUNT; format++) {
-        char *path = folder_file(context, folder, property->name, format);
-        enum graph_status status = path && title ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
-        if (status == GRAPH_OK && outcome->evidence && folder->formats[format]) {
+        char *path = folder_file(context, folder, name, format);
+        enum graph_status status = path ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
+        if (status == GRAPH_OK && evidence && folder->formats[format]) {
             struct graph_evidence_file file = {path, format, tool->request.tau, title};
-            status = graph_evidence_write(context, folder->network, outcome->evidence, &file);
+            status = graph_evidence_write(context, folder->network, evidence, &file);
             saved[format] = status == GRAPH_OK;
         }
 
@@ -246,8 +252,17 @@ enum graph_status folder_save(struct graph_context *context, const struct eviden
             last_failure = removal != GRAPH_OK ? removal : status;
         graph_free(path);
     }
-    graph_free(title);
     return last_failure;
+}
+
+enum graph_status folder_save(struct graph_context *context, const struct evidence_folder *folder,
+                              const struct graph_property *property, const struct graph_outcome *outcome, bool *saved)
+{
+    char *title = graph_format(context, "%s is %s", property->name, graph_verdict_names[outcome->verdict]);
+    enum graph_status status =
+        folder_put(context, folder, property->name, title, title ? outcome->evidence : NULL, saved);
+    graph_free(title);
+    return title ? status : GRAPH_OUT_OF_MEMORY;
 }
 
 char *folder_difference_file(const struct evidence_folder *folder, bool formula)

@@ -54,6 +54,13 @@ GRAPH_MUST_CHECK enum graph_status folder_save(struct graph_context *context, co
                                                const struct graph_property *property,
                                                const struct graph_outcome *outcome, bool *saved);
 
+/* Two steps of those, for evidence of any kind, which may be NULL. */
+GRAPH_MUST_CHECK enum graph_status folder_spare_inputs(struct graph_context *context,
+                                                       const struct evidence_folder *folder, const char *name);
+GRAPH_MUST_CHECK enum graph_status folder_put(struct graph_context *context, const struct evidence_folder *folder,
+                                              const char *name, const char *title,
+                                              const struct graph_evidence *evidence, bool *saved);
+
 /* For a comparison: makes the folder as folder_prepare does, and removes the difference of an earlier run. */
 GRAPH_MUST_CHECK enum graph_status folder_clear_difference(const struct evidence_folder *folder);
 

@@ -57,7 +57,7 @@ const struct member record_members[] = {
     {0},
 };
 
-static void print_string(FILE *stream, const char *text)
+void json_print_string(FILE *stream, const char *text)
 {
     fputs(text ? "\"" : "null", stream);
     escape_print(stream, ESCAPE_JSON, text);
@@ -69,14 +69,14 @@ static void print_value(FILE *stream, const struct member *member, const void *f
     switch (member->kind) {
     case MEMBER_NAME:
     case MEMBER_TEXT:
-        print_string(stream, *(char *const *)field);
+        json_print_string(stream, *(char *const *)field);
         break;
     case MEMBER_FLAG:
         fputs(*(const bool *)field ? "true" : "false", stream);
         break;
     case MEMBER_CHOICE: {
         unsigned choice = *(const unsigned *)field;
-        print_string(stream, choice == 0 && member->is_optional ? NULL : member->choices[choice]);
+        json_print_string(stream, choice == 0 && member->is_optional ? NULL : member->choices[choice]);
         break;
     }
     case MEMBER_SECONDS:
@@ -94,7 +94,7 @@ static void print_value(FILE *stream, const struct member *member, const void *f
     }
 }
 
-static void print_members(FILE *stream, const struct member *members, const void *object, const char *separator)
+void json_print_members(FILE *stream, const struct member *members, const void *object, const char *separator)
 {
     for (const struct member *member = members; member->key; member++) {
         fprintf(stream, "%s\"%s\": ", member == members ? "" : separator, member->key);
@@ -104,11 +104,11 @@ static void print_members(FILE *stream, const struct member *members, const void
 
 static void print_job(FILE *stream, const struct job_record *job)
 {
-    print_members(stream, job_members, job, ", ");
+    json_print_members(stream, job_members, job, ", ");
     fputs(", \"properties\": [", stream);
     for (size_t i = 0; i < job->records.count; i++) {
         fputs(i ? ",\n      {" : "\n      {", stream);
-        print_members(stream, record_members, &job->records.items[i], ", ");
+        json_print_members(stream, record_members, &job->records.items[i], ", ");
         fputc('}', stream);
     }
     fputs(job->records.count ? "\n    ]" : "]", stream);
@@ -118,19 +118,19 @@ void results_write_json(FILE *stream, const struct results *results)
 {
     struct tally tally = results_tally(results);
     fprintf(stream, "{\n  \"format\": \"%s\",\n  \"version\": %d,\n  ", REPORT_MARK, REPORT_VERSION);
-    print_members(stream, results_members, results, ",\n  ");
+    json_print_members(stream, results_members, results, ",\n  ");
     fprintf(
         stream,
         ",\n  \"summary\": {\"true\": %zu, \"false\": %zu, \"unknown\": %zu, \"errors\": %zu, \"interrupted\": %zu, "
         "\"cached\": %zu, \"failures\": %zu, \"status\": %d}",
         tally.verdicts[GRAPH_TRUE], tally.verdicts[GRAPH_FALSE], tally.verdicts[GRAPH_UNKNOWN],
         tally.standings[STANDING_ERROR], tally.interrupted, tally.cached, tally.standings[STANDING_FAILS],
-        (int)report_exit_code(results));
+        (int)report_exit_code(&tally));
 
     fputs(",\n  \"problems\": [", stream);
     for (size_t i = 0; i < results->problems.count; i++) {
         fputs(i ? ", " : "", stream);
-        print_string(stream, results->problems.items[i]);
+        json_print_string(stream, results->problems.items[i]);
     }
 
     fputs("],\n  \"jobs\": [", stream);

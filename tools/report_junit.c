@@ -20,7 +20,7 @@ static size_t count_cases(const struct tally *tally)
     return count;
 }
 
-static void open_group(FILE *stream, const char *tag, const char *name, const struct tally *tally)
+void junit_open_group(FILE *stream, const char *tag, const char *name, const struct tally *tally)
 {
     fputs(tag, stream);
     print_attribute(stream, "name", name);
@@ -29,7 +29,7 @@ static void open_group(FILE *stream, const char *tag, const char *name, const st
             tally->seconds);
 }
 
-static void open_case(FILE *stream, const char *job, const char *name, double seconds)
+void junit_open_case(FILE *stream, const char *job, const char *name, double seconds)
 {
     fputs("    <testcase", stream);
     print_attribute(stream, "classname", job);
@@ -37,7 +37,7 @@ static void open_case(FILE *stream, const char *job, const char *name, double se
     fprintf(stream, " time=\"%.3f\">", seconds);
 }
 
-static void print_line(FILE *stream, const char *title, const char *text)
+void junit_print_line(FILE *stream, const char *title, const char *text)
 {
     if (!text || !*text)
         return;
@@ -47,12 +47,12 @@ static void print_line(FILE *stream, const char *title, const char *text)
         fputc('\n', stream);
 }
 
-static void open_fault(FILE *stream, const char *element, const char *type, const char *message)
+void junit_open_fault(FILE *stream, const char *element, const char *type, const char *message)
 {
     fprintf(stream, "<%s type=\"%s\"", element, type);
     print_attribute(stream, "message", message);
     fputc('>', stream);
-    print_line(stream, "", message);
+    junit_print_line(stream, "", message);
 }
 
 static const char *message_of(const struct record *record)
@@ -70,29 +70,29 @@ static void print_case(FILE *stream, const struct job_record *job, const struct 
 {
     static const char *const elements[STANDING_COUNT] = {"system-out", "failure", "error", "error"};
     enum standing standing = record_standing(record);
-    open_case(stream, job->name, record->name, record->seconds);
+    junit_open_case(stream, job->name, record->name, record->seconds);
     if (standing == STANDING_HOLDS)
         fprintf(stream, "<%s>%s\n", elements[standing], record_verdict_name(record));
     else
-        open_fault(stream, elements[standing], record->interrupted ? "interrupted" : record_verdict_name(record),
-                   message_of(record));
+        junit_open_fault(stream, elements[standing], record->interrupted ? "interrupted" : record_verdict_name(record),
+                         message_of(record));
 
-    print_line(stream, "formula: ", record->formula);
-    print_line(stream, "place: ", record->place);
+    junit_print_line(stream, "formula: ", record->formula);
+    junit_print_line(stream, "place: ", record->place);
     if (record->verdict != GRAPH_UNKNOWN) {
-        print_line(stream, "method: ", graph_strategy_names[record->method]);
-        print_line(stream, "note: ", record->note);
+        junit_print_line(stream, "method: ", graph_strategy_names[record->method]);
+        junit_print_line(stream, "note: ", record->note);
     }
-    print_line(stream, "", record->explanation);
-    print_line(stream, "trace:\n", record->trace);
-    print_line(stream, "evidence: ", record->file);
+    junit_print_line(stream, "", record->explanation);
+    junit_print_line(stream, "trace:\n", record->trace);
+    junit_print_line(stream, "evidence: ", record->file);
     fprintf(stream, "</%s></testcase>\n", elements[standing]);
 }
 
-static void print_trouble(FILE *stream, const char *job, const char *name, const char *type, const char *message)
+void junit_print_trouble(FILE *stream, const char *job, const char *name, const char *type, const char *message)
 {
-    open_case(stream, job, name, 0);
-    open_fault(stream, "error", type, message);
+    junit_open_case(stream, job, name, 0);
+    junit_open_fault(stream, "error", type, message);
     fputs("</error></testcase>\n", stream);
 }
 
@@ -103,29 +103,29 @@ static void print_suite(FILE *stream, const struct job_record *job)
     if (count_cases(&tally) == 0)
         return;
 
-    open_group(stream, "  <testsuite", job->name, &tally);
+    junit_open_group(stream, "  <testsuite", job->name, &tally);
     for (size_t i = 0; i < job->records.count; i++)
         print_case(stream, job, &job->records.items[i]);
     if (job->error)
-        print_trouble(stream, job->name, "(job)", "error", job->error);
+        junit_print_trouble(stream, job->name, "(job)", "error", job->error);
     if (job->interrupted)
-        print_trouble(stream, job->name, "(not loaded)", "interrupted", "interrupted");
+        junit_print_trouble(stream, job->name, "(not loaded)", "interrupted", "interrupted");
     fputs("  </testsuite>\n", stream);
 }
 
 void junit_write(FILE *stream, const struct results *results)
 {
     struct tally tally = results_tally(results);
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
-    open_group(stream, "<testsuites", "Hone", &tally);
+    fputs(JUNIT_PROLOGUE, stream);
+    junit_open_group(stream, "<testsuites", "Hone", &tally);
     for (size_t i = 0; i < results->jobs.count; i++)
         print_suite(stream, &results->jobs.items[i]);
 
     if (results->problems.count) {
-        open_group(stream, "  <testsuite", "(merge)",
-                   &(struct tally){.standings[STANDING_ERROR] = results->problems.count});
+        junit_open_group(stream, "  <testsuite", "(merge)",
+                         &(struct tally){.standings[STANDING_ERROR] = results->problems.count});
         for (size_t i = 0; i < results->problems.count; i++)
-            print_trouble(stream, "(merge)", results->problems.items[i], "error", results->problems.items[i]);
+            junit_print_trouble(stream, "(merge)", results->problems.items[i], "error", results->problems.items[i]);
         fputs("  </testsuite>\n", stream);
     }
     fputs("</testsuites>\n", stream);

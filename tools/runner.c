@@ -5,9 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#define SAVING_SECONDS 20
-#define PRINTING_SECONDS 1
-
 static enum graph_status check_options(const struct tool *tool)
 {
     const struct request *request = &tool->request;
@@ -24,16 +21,10 @@ static enum graph_status choose_reports(struct runner *runner)
 {
     const struct tool *tool = runner->tool;
     const struct request *request = &tool->request;
-    bool formats[REPORT_FORMAT_COUNT] = {false};
-    GRAPH_TRY(report_check_files(tool, &runner->inputs, formats));
-    if (request->report != REPORT_TEXT)
-        formats[request->report] = true;
-
-    runner->keeps_pictures = formats[REPORT_JSON] || formats[REPORT_HTML];
-    runner->keeps_traces = runner->keeps_pictures || formats[REPORT_JUNIT] || formats[REPORT_TEXT];
-    if (request->report == REPORT_CSV && request->show > SHOW_NONE && !runner->keeps_traces)
-        return graph_fail(tool->context, GRAPH_BAD_INPUT, "CSV has no room for traces; save them with --evidence");
-    runner->keeps_traces &= request->show != SHOW_NONE;
+    struct report_needs needs;
+    GRAPH_TRY(report_find_needs(tool, &runner->inputs, &needs));
+    runner->keeps_pictures = needs.pictures;
+    runner->keeps_traces = needs.traces;
     runner->show = request->report == REPORT_TEXT ? (enum report_show)request->show : SHOW_NONE;
 
     GRAPH_TRY(folder_choose(tool, &runner->folder));
@@ -116,7 +107,7 @@ static bool finish_output(struct runner *runner)
             puts("(--show false prints the traces)");
         text_print_end(stdout, results);
     } else if (format != REPORT_CSV) {
-        return report_print(runner->tool, results);
+        return report_print(runner->tool, results_document(results));
     } else if (!runner->has_header) {
         csv_print_header(stdout, results);
     }
@@ -140,9 +131,7 @@ static enum graph_status conclude(struct runner *runner, enum graph_status statu
         graph_report(tool->context, GRAPH_EVENT_WARNING,
                      "the reports have no room for the traces of %zu properties; --evidence saves every trace",
                      runner->left_out);
-    signals_extend_grace(SAVING_SECONDS);
-    bool written = report_write_files(tool, results);
-    signals_extend_grace(PRINTING_SECONDS);
+    bool written = report_write_files(tool, results_document(results));
 
     if (!results->is_campaign && results->jobs.items->error)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "%s", results->jobs.items->error);
@@ -153,7 +142,7 @@ static enum graph_status conclude(struct runner *runner, enum graph_status statu
         fprintf(stderr, "%s: ", tool->syntax->name);
         text_print_end(stderr, results);
     }
-    tool->exit_code = (int)(written && !runner->troubles ? report_exit_code(results) : TOOL_ERROR);
+    tool->exit_code = (int)(written && !runner->troubles ? report_exit_code(&tally) : TOOL_ERROR);
     return GRAPH_OK;
 }
 

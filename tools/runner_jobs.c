@@ -25,19 +25,10 @@ enum graph_status slot_describe(struct graph_context *context, struct slot *slot
 {
     const struct texts *operands = &slot->runner->tool->request.texts[WORD_OPERAND];
     const char *operand = operands->count ? operands->items[0] : "-";
-    struct job_record *record = slot->record;
-    GRAPH_TRY(copy(context, slot->source ? slot->source->name : operand, &record->name));
-    GRAPH_TRY(copy(context, slot->source ? slot->source->model : operand, &record->model));
-
     struct texts parameters = parameters_of(slot);
-    for (size_t i = 0; i < parameters.count; i++) {
-        char *longer = graph_format(context, "%s%s%s", i ? record->parameters : "", i ? " " : "", parameters.items[i]);
-        if (!longer)
-            return GRAPH_OUT_OF_MEMORY;
-        graph_free(record->parameters);
-        record->parameters = longer;
-    }
-    return GRAPH_OK;
+    GRAPH_TRY(copy(context, slot->source ? slot->source->name : operand, &slot->record->name));
+    GRAPH_TRY(copy(context, slot->source ? slot->source->model : operand, &slot->record->model));
+    return job_record_set_parameters(context, slot->record, parameters.items, parameters.count);
 }
 
 enum graph_status slot_read_properties(struct graph_context *context, const struct slot *slot,

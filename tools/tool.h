@@ -37,6 +37,12 @@ void tool_clear_progress(struct tool *tool);
 /* The relation, or NULL without -e. */
 const struct graph_relation *tool_chosen_relation(const struct tool *tool);
 
+/* An operand, or "-" if it is missing. */
+const char *tool_model_path(const struct tool *tool, size_t index);
+
+/* Standard input serves one reader, and a terminal only on request. */
+GRAPH_MUST_CHECK enum graph_status tool_check_standard_input(struct tool *tool);
+
 /* Gives `path`, after saying so if reading it will wait for someone to type. */
 const char *tool_announce(const struct tool *tool, const char *path);
 
