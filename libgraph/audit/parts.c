@@ -5,6 +5,7 @@
  * answers one question answers others on its way. Traps are sought state by state only where there is one at all. */
 #include "audit/watch.h"
 
+#include "network/restless.h"
 #include "network/users.h"
 
 #define WALK_SHARE 4
@@ -192,6 +193,24 @@ static enum graph_status ask_system(struct auditor *auditor, enum graph_claim_ki
     return status;
 }
 
+/* Composition could hide nothing for this question, so a look at the components' cycles comes first. */
+static enum graph_status rule_out_livelock(struct auditor *auditor)
+{
+    const struct graph_network *network = auditor->facts->network;
+    bool *struck = NULL;
+    bool possible = true;
+    GRAPH_TRY(GRAPH_NEW(auditor->context, struck, network->rules.count + network->components.count));
+    bool *restless = memset(struck + network->rules.count, true, network->components.count);
+    for (size_t i = 0; i < network->rules.count; i++)
+        struck[i] = network->rules.items[i].result != GRAPH_TAU;
+
+    enum graph_status status = graph_find_restless(auditor->context, network, struck, restless, &possible);
+    if (status == GRAPH_OK && !possible)
+        auditor->facts->livelock = GRAPH_FALSE;
+    graph_free(struck);
+    return status;
+}
+
 static enum graph_status ask_each(struct auditor *auditor, enum graph_status (*find)(struct auditor *auditor))
 {
     const struct graph_network *network = auditor->facts->network;
@@ -223,10 +242,11 @@ static enum graph_status run(struct auditor *auditor)
     GRAPH_TRY(graph_stepper_init(auditor->context, network, &auditor->stepper));
     GRAPH_TRY(graph_users_init(auditor->context, &auditor->stepper, &auditor->users));
     GRAPH_TRY(GRAPH_NEW(auditor->context, auditor->dead, auditor->users.slot_count));
+    GRAPH_TRY(rule_out_livelock(auditor));
     GRAPH_TRY(ask_system(auditor, CLAIM_NO_DEADLOCK, &auditor->facts->deadlock));
-    GRAPH_TRY(ask_system(auditor, CLAIM_NO_LIVELOCK, &auditor->facts->livelock));
     GRAPH_TRY(ask_each(auditor, find_taken));
-    return ask_each(auditor, find_trapped);
+    GRAPH_TRY(ask_each(auditor, find_trapped));
+    return ask_system(auditor, CLAIM_NO_LIVELOCK, &auditor->facts->livelock);
 }
 
 enum graph_status graph_audit_by_parts(struct graph_context *context, struct graph_facts *facts, uint64_t budget)
