@@ -33,6 +33,8 @@ static enum graph_status mark_final(struct graph_context *context, const struct 
     for (size_t state = 0; any && state < source->mode_of.count; state++)
         if (source->modes.items[source->mode_of.items[state]].final)
             graph_set_bit(part->final, state);
+    for (size_t i = 0; any && i < source->restless.count; i++)
+        graph_clear_bit(part->final, source->restless.items[i]);
     return GRAPH_OK;
 }
 

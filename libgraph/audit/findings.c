@@ -186,7 +186,8 @@ static enum graph_status list_passages(struct lister *lister)
     return GRAPH_OK;
 }
 
-/* With a source a label goes by its gate, and one that only passive transitions have is no finding. `uses` is by label,
+/* With a source a label goes by its gate, and one that only passive transitions have is no finding, nor is an
+ * internal step with a guard. `uses` is by label,
  * and gets 1 for a transition that is no move, 2 for one that is, and 4 for one that is taken. */
 static enum graph_status judge_labels(struct lister *lister, uint8_t *uses, uint32_t *firsts)
 {
@@ -205,10 +206,10 @@ static enum graph_status judge_labels(struct lister *lister, uint8_t *uses, uint
 
     for (uint32_t label = 1; label < lts->label_count; label++) {
         uint8_t *use = &uses[firsts[label]];
-        if (*use & 4 || (terms->source && !(*use & 2)))
+        const char *name = graph_interner_key(&lister->seen, firsts[label]);
+        if (*use & 4 || (terms->source && (!(*use & 2) || strcmp(name, "tau") == 0)))
             continue;
 
-        const char *name = graph_interner_key(&lister->seen, firsts[label]);
         struct graph_fault fault = {
             GRAPH_UNUSED_LABEL, .subject = graph_format(lister->context, "%s", name),
             .text = graph_format(lister->context, "%s %s never fires", terms->source ? "gate" : "label", name)};
@@ -349,6 +350,8 @@ static enum graph_status leave_open(struct lister *lister, const char *question)
 static enum graph_status list_component(struct lister *lister)
 {
     GRAPH_TRY(start_terms(lister));
+    if (lister->terms->source && lister->terms->source->library)
+        return GRAPH_OK;
     GRAPH_TRY(list_trap(lister));
     GRAPH_TRY(list_conflicts(lister));
     if (!lister->terms->facts->trapped_complete)

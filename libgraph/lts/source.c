@@ -30,6 +30,7 @@ void graph_source_free(struct graph_source *source)
     }
     graph_free(source->modes.items);
     graph_free(source->mode_of.items);
+    graph_free(source->restless.items);
     graph_free(source->passages.items);
     graph_free(source->uses.items);
     graph_free(source);

@@ -38,10 +38,12 @@ struct graph_use {
 /* It owns all that it points at. */
 struct graph_source {
     GRAPH_VECTOR(struct graph_mode) modes;
-    struct graph_numbers mode_of; /* by state */
+    struct graph_numbers mode_of;  /* by state */
+    struct graph_numbers restless; /* states that are not final although their mode is, as in the midst of a command */
     GRAPH_VECTOR(struct graph_passage) passages;
     GRAPH_VECTOR(struct graph_use) uses; /* in any order */
     bool abstract;                       /* the LTS has more behaviour than the text */
+    bool library;                        /* it only does what others ask, like a lock, so no finding is about it */
     _Atomic size_t references;
 };
 
