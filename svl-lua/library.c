@@ -6,6 +6,7 @@
 
 // clang-format off
 #define MODULES(X) \
+    X(abstraction) X(peers) X(sources) X(syntax) X(tokens) X(unknown) \
     X(campaign) X(commands) X(difference) X(evidence) X(gates) X(growth) X(hosted) X(infix) X(init) X(machine) \
     X(model) X(network) X(obligations) X(outer) X(parallel) X(parameters) X(partners) X(parts) X(prompt) \
     X(properties) X(questions) X(report) X(resources) X(script) X(strategies) X(support) X(types) X(variables)
@@ -53,6 +54,8 @@ static void push_core(lua_State *lua)
     luaL_setfuncs(lua, svl_network_functions, 0);
     luaL_setfuncs(lua, svl_operator_functions, 0);
     luaL_setfuncs(lua, svl_process_functions, 0);
+    luaL_setfuncs(lua, svl_source_functions, 0);
+    luaL_setfuncs(lua, svl_rewiring_functions, 0);
     luaL_setfuncs(lua, svl_question_functions, 0);
     luaL_setfuncs(lua, svl_evidence_functions, 0);
     luaL_setfuncs(lua, svl_contract_functions, 0);

@@ -3,6 +3,7 @@
  * The graph depends only on the set of steps of each state, not on their order: new states are numbered in the order of
  * their values, and labels in the order of their texts. */
 #include "naming.h"
+#include "sources.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@ enum slot {
     BEHAVIOUR,
     GATES,
     NAMES,
+    BOUNDED,
+    OBSERVER,
     ATOMS,
     EXPLORER,
     STEP,
@@ -45,7 +48,8 @@ struct explorer {
     bool exploring;
     char *label; /* room to spell one */
     struct graph_lts *lts;
-    bool bounded; /* by the model's word */
+    bool bounded;  /* by the model's word */
+    bool observed; /* step tells the observer */
 };
 
 static int release_explorer(lua_State *lua)
@@ -92,10 +96,12 @@ static uint32_t intern(lua_State *lua, struct explorer *explorer, struct graph_l
     return number;
 }
 
-/* The label of a new action, whose gate is the first argument of `step`. */
+/* The label of a new action, whose gate is the first argument of `step`. A guard after a machine's
+ * gate goes to the end. */
 static uint32_t spell_label(lua_State *lua, struct explorer *explorer, const unsigned char *code, int value_count)
 {
     const char *gate = lua_tostring(lua, 1);
+    const char *guard = explorer->named.names ? strchr(gate, ' ') : NULL;
     if (strcmp(gate, "tau") == 0) {
         if (value_count > 0)
             svl_fail(lua, "the internal action carries no values");
@@ -104,7 +110,7 @@ static uint32_t spell_label(lua_State *lua, struct explorer *explorer, const uns
     if (graph_label_gate_length(gate) == 0)
         svl_fail(lua, "the step '%s' has no gate; an internal step is svl.tau", gate);
 
-    if (!lua_isnil(lua, lua_upvalueindex(3))) {
+    if (!lua_isnil(lua, lua_upvalueindex(3)) && !guard) {
         lua_pushlstring(lua, gate, graph_label_gate_length(gate));
         if (lua_rawget(lua, lua_upvalueindex(3)) == LUA_TNIL)
             svl_fail(lua, "'%s' is not among the gates that the process declares", gate);
@@ -114,9 +120,13 @@ static uint32_t spell_label(lua_State *lua, struct explorer *explorer, const uns
     struct svl_text text = {.bytes = explorer->label, .size = GRAPH_MAX_LABEL_LENGTH + 1};
     for (int i = 0; i <= value_count; i++) {
         code = svl_describe(&explorer->codec, code, false, &text);
+        if (guard && i == 0)
+            text.length = (size_t)(guard - gate);
         if (value_count > 0)
             svl_append(&text, "%s", i == 0 ? "(" : i < value_count ? ", " : ")");
     }
+    if (guard)
+        svl_append(&text, "%s", guard);
     if (text.length >= text.size)
         svl_fail(lua, "a label is longer than %d bytes", GRAPH_MAX_LABEL_LENGTH);
     if (strpbrk(text.bytes, "\r\n"))
@@ -142,7 +152,8 @@ static uint32_t find_label(lua_State *lua, struct explorer *explorer, int last)
     return label;
 }
 
-/* step(gate, values..., target). Its upvalues are the explorer, the atoms and the declared gates. */
+/* step(gate, values..., target). Its upvalues are the explorer, the atoms, the declared gates and the
+ * observer's `step`. */
 static int step(lua_State *lua)
 {
     struct explorer *explorer = lua_touserdata(lua, lua_upvalueindex(1));
@@ -169,6 +180,10 @@ static int step(lua_State *lua)
     if (known == GRAPH_NONE) {
         explorer->discoveries.items[explorer->discoveries.count++] = discovery;
         explorer->kept_bytes += discovery.length;
+    }
+    if (explorer->observed) {
+        lua_pushvalue(lua, lua_upvalueindex(4));
+        lua_call(lua, 0, 0);
     }
     return 0;
 }
@@ -272,6 +287,21 @@ static int compare_labels(const void *left, const void *right, void *labels)
                   graph_labels_text(labels, *(const uint32_t *)right));
 }
 
+/* Asks the observer about each state. */
+static void mark_states(lua_State *lua, struct explorer *explorer)
+{
+    bool *final = svl_push_array(lua, explorer->current, sizeof *final);
+    for (uint32_t state = 0; state < explorer->current; state++) {
+        lua_getfield(lua, OBSERVER, "final");
+        svl_decode(lua, ATOMS, state_code(explorer, state));
+        lua_call(lua, 1, 1);
+        final[state] = lua_toboolean(lua, -1);
+        lua_pop(lua, 1);
+    }
+    if (svl_flag_field(lua, OBSERVER, "marks"))
+        svl_try(lua, svl_mark_final(explorer->codec.context, &explorer->valuation, final, explorer->current));
+}
+
 static void build_lts(lua_State *lua, struct explorer *explorer)
 {
     struct graph_context *context = explorer->codec.context;
@@ -289,6 +319,8 @@ static void build_lts(lua_State *lua, struct explorer *explorer)
         transitions[i].label = ranks[transitions[i].label];
 
     svl_try(lua, svl_name_states(&explorer->named, &explorer->valuation));
+    if (lua_istable(lua, OBSERVER))
+        mark_states(lua, explorer);
     graph_labels_free(explorer->states);
     explorer->states = NULL;
     svl_try(lua, graph_lts_from_transitions(context, explorer->current, count, transitions, explorer->transitions.count,
@@ -301,23 +333,29 @@ static void build_lts(lua_State *lua, struct explorer *explorer)
     svl_try(lua, graph_lts_sort(context, explorer->lts));
     explorer->lts->reachable = true;
     explorer->lts->valuation = graph_valuation_share(explorer->valuation);
+    if (lua_istable(lua, OBSERVER) && lua_getfield(lua, OBSERVER, "description") == LUA_TTABLE)
+        svl_attach_source(lua, explorer->lts, transitions, explorer->transitions.count);
 }
 
 /* Fills the slots after the arguments, and numbers the initial state. */
 static struct explorer *push_explorer(lua_State *lua)
 {
     struct graph_context *context = svl_runtime(lua)->context;
-    bool bounded = lua_toboolean(lua, NAMES + 1);
-    lua_settop(lua, NAMES);
+    lua_settop(lua, OBSERVER);
     lua_newtable(lua);
     struct explorer *explorer = svl_push_object(lua, sizeof *explorer, "svl.explorer", release_explorer);
     lua_toclose(lua, EXPLORER);
     lua_pushvalue(lua, EXPLORER);
     lua_pushvalue(lua, ATOMS);
     lua_pushvalue(lua, GATES);
-    lua_pushcclosure(lua, step, 3);
+    if (lua_istable(lua, OBSERVER))
+        lua_getfield(lua, OBSERVER, "step");
+    else
+        lua_pushnil(lua);
+    explorer->observed = !lua_isnil(lua, -1);
+    lua_pushcclosure(lua, step, 4);
 
-    explorer->bounded = bounded;
+    explorer->bounded = lua_toboolean(lua, BOUNDED);
     explorer->codec.context = context;
     svl_try(lua, graph_labels_new(context, &explorer->states));
     svl_try(lua, graph_labels_new(context, &explorer->actions));

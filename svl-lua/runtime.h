@@ -20,6 +20,8 @@ struct svl_runtime {
     double timeout;      /* for each question and each loaded model; 0: none */
     unsigned depth;      /* 0 for a script; for a model, one more than what loaded it */
     size_t unseen_bytes; /* of the graphs made since the last full collection, which Lua takes for a few words each */
+    struct graph_audit *found; /* unless NULL, the model is loaded for an audit */
+    enum svl_abstraction abstraction;
     struct svl_heap heap;
     enum graph_status stopped;      /* unless GRAPH_OK, the run is over, whatever the program catches */
     char message[SVL_MESSAGE_SIZE]; /* why it stopped */
@@ -124,5 +126,7 @@ extern const luaL_Reg svl_network_functions[];
 extern const luaL_Reg svl_operator_functions[];
 extern const luaL_Reg svl_process_functions[];
 extern const luaL_Reg svl_question_functions[];
+extern const luaL_Reg svl_rewiring_functions[];
+extern const luaL_Reg svl_source_functions[];
 
 #endif

@@ -1,5 +1,5 @@
 /* Running models and scripts, and the files that they read and write. */
-#include "runtime.h"
+#include "sources.h"
 
 #include <stdio.h>
 #include <strings.h>
@@ -66,20 +66,43 @@ bool svl_is_model(const char *path)
     return extension && strcasecmp(extension, ".lua") == 0;
 }
 
-static enum graph_status load(struct graph_context *context, const char *path, const struct svl_load_options *options,
-                              unsigned depth, struct graph_network **result)
+static enum graph_status read_graph(struct graph_context *context, const char *path,
+                                    const struct svl_load_options *options, bool for_audit,
+                                    struct graph_network **result)
 {
-    if (!svl_is_model(path)) {
-        if (options->parameter_count > 0 && !options->used)
-            return graph_fail(context, GRAPH_BAD_INPUT, "%s: only a Lua model takes parameters, such as %s", path,
-                              options->parameters[0]);
-        return graph_read(context, path, &options->read, result);
-    }
+    if (options->parameter_count > 0 && !options->used)
+        return graph_fail(context, GRAPH_BAD_INPUT, "%s: only a Lua model takes parameters, such as %s", path,
+                          options->parameters[0]);
+
+    struct graph_network *network = NULL;
+    GRAPH_TRY(graph_read(context, path, &options->read, &network));
+    enum graph_status status = for_audit ? svl_recover_sources(context, network) : GRAPH_OK;
+    if (status == GRAPH_OK)
+        *result = network;
+    else
+        graph_network_free(network);
+    return status;
+}
+
+/* Of the loader, only the depth and what an audit asks for count. */
+static enum graph_status load(struct graph_context *context, const char *path, const struct svl_load_options *options,
+                              const struct svl_runtime *loader, struct graph_network **result)
+{
+    unsigned depth = loader->depth + 1;
+    if (!svl_is_model(path))
+        return read_graph(context, path, options, loader->found != NULL, result);
     if (depth > MAX_DEPTH)
         return graph_fail(context, GRAPH_TOO_LARGE, "models load each other more than %d deep: does %s load itself?",
                           MAX_DEPTH, path);
 
-    struct svl_runtime runtime = {.context = context, .path = path, .read = options->read, .depth = depth};
+    struct svl_runtime runtime = {
+        .context = context,
+        .path = path,
+        .read = options->read,
+        .depth = depth,
+        .found = loader->found,
+        .abstraction = loader->abstraction,
+    };
     struct model model = {.options = options};
     enum graph_status status = svl_execute(&runtime, run_model, &model);
     if (status == GRAPH_OK)
@@ -92,7 +115,14 @@ static enum graph_status load(struct graph_context *context, const char *path, c
 enum graph_status svl_load(struct graph_context *context, const char *path, const struct svl_load_options *options,
                            struct graph_network **result)
 {
-    return load(context, path, options, 1, result);
+    return load(context, path, options, &(struct svl_runtime){0}, result);
+}
+
+enum graph_status svl_load_for_audit(struct graph_context *context, const char *path,
+                                     const struct svl_load_options *options, enum svl_abstraction abstraction,
+                                     struct graph_network **result, struct graph_audit *found)
+{
+    return load(context, path, options, &(struct svl_runtime){.found = found, .abstraction = abstraction}, result);
 }
 
 static int run_script(lua_State *lua)
@@ -145,7 +175,7 @@ static int core_load(lua_State *lua)
     struct graph_network **result = svl_push_network(lua);
 
     struct graph_context *job = svl_begin_job(lua);
-    enum graph_status status = load(job, path, &options, runtime->depth + 1, result);
+    enum graph_status status = load(job, path, &options, runtime, result);
     svl_end_job(lua, job, status);
     return svl_return_network(lua, status);
 }

@@ -26,6 +26,12 @@ local pcall = pcall
 ---@field names string[] of the row's entries
 ---@field longest table<integer, integer> by command, the most actions that it was seen to pause after
 ---@field jump fun(target: any, command: function) goes to a control state
+---@field is_final? fun(state: any[]): boolean? if it has a final control state
+---@field looks? true at another machine
+---@field guarded? boolean some of its labels have a guard, although it may not look
+---@field wrap? fun(command: function, index: integer): function what runs in place of a command, from one state
+---@field settle? fun(gate: string, signature: svl.Signature, given: any[], paths: string[]) in an abstraction, makes
+---the values that a gate is given plain
 
 local commands = {}
 
@@ -36,6 +42,8 @@ local gate, values, value_count = "", {}, 0 -- the action that this run adds
 local depth_at_action, row_at_action = 0, nil ---@type integer, any[]?
 local halt = nil ---@type table? why the run ended early, which holds even if the command catches the error
 local preferred = 1 -- what a new choice starts from
+local settled = 0 -- the choices that were made in earlier states
+local sights, sights_action = nil, 0 ---@type table<string, svl.Sight>?, integer what goes with one of the actions
 
 ---@param what string
 ---@return svl.Runner
@@ -77,6 +85,21 @@ end
 function commands.block()
   halt = halt or BLOCK
   error(halt)
+end
+
+---What has been seen of other machines with the last action, or for the first.
+---@return table<string, svl.Sight>
+function commands.sights()
+  local action = math.max(taken, 1)
+  if not sights or sights_action ~= action then sights, sights_action = {}, action end
+  assert(runner).looks = true
+  return sights
+end
+
+---After a look, makes the choices so far part of the last action. If that is past, another state has these choices.
+function commands.settle()
+  if taken == past and taken > 0 and depth > settled then commands.block() end
+  depth_at_action = depth
 end
 
 ---Whether the action that has begun is the step of the present state, and not one that is run again.
@@ -143,13 +166,14 @@ end
 ---end. Breadth first, a loop that makes choices would fill the memory long before it came to the limit.
 ---@param machine svl.Runner
 ---@param command function
+---@param body function what runs in its place
 ---@param progress svl.Progress
-local function expect_end(machine, command, progress)
+local function expect_end(machine, command, body, progress)
   local fixed = #progress.choices
   for _, choice in ipairs({ 1, math.maxinteger, progress.choices[fixed] }) do
     runner, depth, made, taken, past, halt, preferred = machine, 0, fixed, 0, MOST_ACTIONS - 1, nil, choice
-    pcall(command, machine.variables)
-    runner, preferred = nil, 1
+    pcall(body, machine.variables)
+    runner, preferred, sights = nil, 1, nil
     restore(machine.store, progress.start)
     if halt == PAUSE then
       commands.fail(command, "the command takes over %d actions; write a loop with a control state", MOST_ACTIONS)
@@ -164,23 +188,27 @@ end
 ---@param start any[]
 ---@param progress? svl.Progress
 function commands.run(machine, command, index, start, progress)
-  local store, fixed = machine.store, 0
+  local store, fixed, body = machine.store, 0, machine.wrap and machine.wrap(command, index) or command
   past = 0
   if progress then
     fixed = #progress.choices
     table.move(progress.choices, 1, fixed, 1, choices)
     if progress.actions > (machine.longest[index] or 0) then
       machine.longest[index] = progress.actions
-      expect_end(machine, command, progress)
+      expect_end(machine, command, body, progress)
     end
-    past = progress.actions
+    past, settled = progress.actions, fixed
   end
   made = fixed
 
   repeat
     runner, depth, taken, row_at_action, halt = machine, 0, 0, nil, nil
-    local finished, result = pcall(command, machine.variables)
+    local finished, result = pcall(body, machine.variables)
     runner = nil
+    if sights then
+      if taken > past and sights_action == taken then gate = support.peers.guarded(gate, sights, index) end
+      sights = nil
+    end
     if halt == PAUSE then
       emit(machine, paused_state(index, start))
     elseif not finished and not halt then
@@ -189,7 +217,7 @@ function commands.run(machine, command, index, start, progress)
       if taken > past then
         if result ~= nil then machine.jump(result, command) end
         if value_count == 1 then machine.step(gate, values[1], store.row) else emit(machine, store.row) end
-      elseif past == 0 and (store.count > 0 or result ~= nil) then
+      elseif past == 0 and not machine.settle and (store.count > 0 or result ~= nil) then
         commands.fail(command, "the command changes the state without an action; a hidden one is svl.internal()")
       end
     end

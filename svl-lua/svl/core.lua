@@ -43,8 +43,32 @@ function core.save(network, path, options) end
 ---@param gates? table<string, true> it removes those that the process uses
 ---@param names? string[] for a machine, of the first entries of a state
 ---@param bounded? boolean skip the test for a counter without bound
+---@param observer? svl.Observer
 ---@return svl.Network
-function core.explore(name, initial, behaviour, gates, names, bounded) end
+function core.explore(name, initial, behaviour, gates, names, bounded, observer) end
+
+---@return "none"|"variables"|"guards"|nil # the abstraction, if the model is loaded for an audit
+function core.audit() end
+
+---Makes each passage passive that has no transition in its component, and runs elsewhere.
+---@param network svl.Network
+---@param running table<string, true> by place, a space and name
+function core.excuse(network, running) end
+
+---@param name string
+---@param place string
+function core.unused_parameter(name, place) end
+
+---@param network svl.Network
+---@return svl.Rule[]
+function core.rules(network) end
+
+---The same components under other rules. Without `views`, the alphabet is just what those show.
+---@param network svl.Network
+---@param rules svl.Rule[]
+---@param views? table<integer, svl.View[]> by component
+---@return svl.Network
+function core.rewire(network, rules, views) end
 
 ---Lets formulas name a gate of the machines.
 ---@param name string

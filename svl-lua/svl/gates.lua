@@ -53,6 +53,7 @@ local function general_call(name, signature)
     end
 
     local row, at = commands.begin_action(), 0
+    if machine.settle then machine.settle(name, signature, given, paths) end
     if not machine.gates[name] and commands.is_step() then
       machine.gates[name] = true
       if signature.advice then partners.expect(machine.name, name, signature.advice, machine) end

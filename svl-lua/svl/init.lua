@@ -25,6 +25,8 @@ local svl = {
   queue = types.queue,
 
   machine = require("svl.machine").new,
+  final = require("svl.machine").final,
+  intended = require("svl.machine").intended,
   closed = require("svl.partners").closed,
   internal = gates.internal,
   choose = gates.choose,
@@ -50,6 +52,13 @@ function svl.action(name, ...)
   return gates.declare(name, false, ...)
 end
 
+---The machine of that name, which may be made later, for guards on its control state.
+---@param name string
+---@return svl.Peer
+function svl.peer(name)
+  return require("svl.peers").new(name)
+end
+
 ---Offers one step: its gate, the values that it carries, and last the whole next state.
 ---@alias svl.Step fun(gate: string, ...: any)
 
@@ -60,10 +69,13 @@ end
 ---@field name? string
 ---@field gates? string[] all of its gates: it blocks those that it never offers, and may use no others
 ---@field bounded? boolean its counters all have a bound, so none is put to the test
+---@field final? fun(state: table): boolean? whether it may rest there for ever
 ---@field initial table
 ---@field behaviour svl.Behaviour
 
-local DEFINITION = { name = "string", gates = "table", bounded = "boolean", initial = "table", behaviour = "function" }
+local DEFINITION = {
+  name = "string", gates = "table", bounded = "boolean", final = "function", initial = "table", behaviour = "function",
+}
 
 ---@param ... any the arguments of svl.process
 ---@return svl.ProcessDefinition
@@ -101,7 +113,9 @@ function svl.process(...)
   local name = definition.name or ("%s:%d"):format(path:match("[^/]*$"), line)
   if not name:find("^%C+$") then support.fail("the name of a process must be one line of text") end
   local declared = definition.gates and gate_set(definition.gates)
-  return core.explore(name, definition.initial, definition.behaviour, declared, nil, definition.bounded)
+  local observer = support.audit and support.audit.process(definition)
+    or definition.final and { final = definition.final, marks = true }
+  return core.explore(name, definition.initial, definition.behaviour, declared, nil, definition.bounded, observer)
 end
 
 ---Loads a model or a graph, from a path relative to the calling file's folder.

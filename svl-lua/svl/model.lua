@@ -101,6 +101,16 @@ local function confine()
   randomseed(0)
 end
 
+---@param chunk function
+---@return svl.Network
+local function run(chunk)
+  local network = chunk()
+  support.expect(network, "network", network == nil and "what a model returns, as in `return svl.par(...)`,"
+    or "what a model returns")
+  partners.check_model(network)
+  return network
+end
+
 ---@param chunk function the model's code
 ---@param arguments string[]
 ---@return svl.Network
@@ -108,9 +118,7 @@ end
 return function(chunk, arguments)
   parameters.receive(arguments, true)
   confine()
-  local network = chunk()
-  support.expect(network, "network", network == nil and "what a model returns, as in `return svl.par(...)`,"
-    or "what a model returns")
-  partners.check_model(network)
+  local abstraction = core.audit()
+  local network = abstraction and require("svl.sources").run(chunk, abstraction, run) or run(chunk)
   return network, parameters.undeclared(arguments)
 end

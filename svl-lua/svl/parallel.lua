@@ -1,5 +1,6 @@
 -- Parallel composition: by shared gates, by lists or by vectors.
 local core = require("svl.core")
+local machines = require("svl.machine")
 local partners = require("svl.partners")
 local resources = require("svl.resources")
 local support = require("svl.support")
@@ -85,18 +86,67 @@ local function by_vectors(operands, options)
   return partners.note(core.par_vectors(operands, texts, options))
 end
 
----Resources become their machines, and lists inside the list are spread out.
----@param operands any
+---A resource becomes its machine, and an svl.Pending its network.
+---@param operand any
+---@param lookers string[] gets the machines whose guards are not in force yet
 ---@return any
-local function spread(operands)
+local function realize(operand, lookers)
+  if not support.pending[operand] then return resources.realize(operand) end
+  table.move(operand.lookers, 1, #operand.lookers, #lookers + 1, lookers)
+  return operand.network
+end
+
+---Realizes the operands, and spreads out the lists inside the list.
+---@param operands any
+---@param lookers string[]
+---@return any
+local function spread(operands, lookers)
   if type(operands) ~= "table" then return operands end
   local flat = {}
   for _, given in ipairs(support.list(operands, "network or table", "operand")) do
-    local operand = resources.realize(given)
-    local items = type(operand) == "table" and spread(operand) or { operand }
+    local operand = realize(given, lookers)
+    local items = type(operand) == "table" and spread(operand, lookers) or { operand }
     table.move(items, 1, #items, #flat + 1, flat)
   end
   return flat
+end
+
+---@param lookers string[]
+---@param operands any
+---@param options any
+---@param ... any
+---@return svl.Network
+local function compose(lookers, operands, options, ...)
+  operands, options = realize(operands, lookers), realize(options, lookers)
+  if not core.is_network(operands) and (core.is_network(options) or ... ~= nil) then
+    support.fail("a list of operands goes in one list with the others: svl.par({ list, other })")
+  end
+  if core.is_network(operands) then
+    if options == nil and select("#", ...) == 0 then return core.par_shared({ operands }) end
+    local given = table.pack(operands, options, ...)
+    for index = 1, given.n do given[index] = realize(given[index], lookers) end
+    return partners.note(core.par_shared(support.items("network", "operand", table.unpack(given, 1, given.n))))
+  end
+
+  for _, name in ipairs(support.keys(OPTIONS)) do
+    if type(operands) == "table" and operands[name] ~= nil then
+      support.fail("options go in a table of their own: svl.par({ ... }, { %s = ... })", name)
+    end
+  end
+  local networks = support.list(spread(operands, lookers), "network", "operand")
+  if #networks == 0 then support.fail("a parallel composition needs at least one operand") end
+  local checked = support.options(options, OPTIONS)
+  if checked.vectors then return by_vectors(networks, checked) end
+  if checked.sync or checked.lists then return by_lists(networks, checked) end
+  if checked.by_label then support.fail("by_label goes with sync, lists or vectors") end
+  return partners.note(core.par_shared(networks))
+end
+
+---@param network svl.Network
+---@param lookers string[]
+---@return svl.Network
+local function join(network, lookers)
+  return #lookers == 0 and network or support.peers.join(network, lookers, machines.states_of)
 end
 
 ---Composes networks. Without options, a label fires when all operands that have its gate take it together.
@@ -106,29 +156,8 @@ end
 ---@return svl.Network
 ---@overload fun(...: svl.Network|svl.Resource): svl.Network
 local function par(operands, options, ...)
-  operands, options = resources.realize(operands), resources.realize(options)
-  if not core.is_network(operands) and (core.is_network(options) or ... ~= nil) then
-    support.fail("a list of operands goes in one list with the others: svl.par({ list, other })")
-  end
-  if core.is_network(operands) then
-    if options == nil and select("#", ...) == 0 then return core.par_shared({ operands }) end
-    local given = table.pack(operands, options, ...)
-    for index = 1, given.n do given[index] = resources.realize(given[index]) end
-    return partners.note(core.par_shared(support.items("network", "operand", table.unpack(given, 1, given.n))))
-  end
-
-  for _, name in ipairs(support.keys(OPTIONS)) do
-    if type(operands) == "table" and operands[name] ~= nil then
-      support.fail("options go in a table of their own: svl.par({ ... }, { %s = ... })", name)
-    end
-  end
-  local networks = support.list(spread(operands), "network", "operand")
-  if #networks == 0 then support.fail("a parallel composition needs at least one operand") end
-  local checked = support.options(options, OPTIONS)
-  if checked.vectors then return by_vectors(networks, checked) end
-  if checked.sync or checked.lists then return by_lists(networks, checked) end
-  if checked.by_label then support.fail("by_label goes with sync, lists or vectors") end
-  return partners.note(core.par_shared(networks))
+  local lookers = {}
+  return join(compose(lookers, operands, options, ...), lookers)
 end
 
 ---An array of instances, which meet on indexed gates such as `link[2]`, and interleave on all others.
@@ -140,9 +169,9 @@ local function instances(indices, make)
   if domain.kind ~= "scalar" then support.fail("the indices of instances cannot be %s", domain.text) end
   support.expect(make, "function", "what makes an instance")
 
-  local networks, entries, holders = {}, {}, {}
+  local networks, entries, holders, lookers = {}, {}, {}, {}
   for index = 1, domain.count do
-    networks[index] = support.expect(resources.realize(make(domain.value(index))), "network", "an instance")
+    networks[index] = support.expect(realize(make(domain.value(index)), lookers), "network", "an instance")
     for _, label in ipairs(core.labels(networks[index])) do
       local gate = label:match("^[^%s!?(]*%]")
       if gate and holders[gate] ~= index then
@@ -150,7 +179,7 @@ local function instances(indices, make)
       end
     end
   end
-  return partners.note(core.par_lists(networks, entries, {}))
+  return join(partners.note(core.par_lists(networks, entries, {})), lookers)
 end
 
 return { par = par, instances = instances }

@@ -57,6 +57,7 @@ function parameters.declare(name, default)
   check_name(name)
   support.expect(default, "boolean, number or string", "the default of " .. name)
   declared[name] = true
+  if support.audit then support.audit.parameter(name) end
   if not given[name] then return default end
 
   local conversion = conversions[math.type(default) or type(default)]

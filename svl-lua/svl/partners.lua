@@ -33,6 +33,13 @@ function partners.expect(machine, gate, advice, runner)
 end
 
 ---@param machine string
+---@param gate string
+---@return boolean
+function partners.is_expected(machine, gate)
+  return uses_of[machine] ~= nil and uses_of[machine][gate] ~= nil
+end
+
+---@param machine string
 function partners.expect_once(machine)
   unique[machine] = true
 end

@@ -30,14 +30,28 @@ local resources = {}
 local known = setmetatable({}, { __mode = "k" }) ---@type table<any, true>
 local owners = setmetatable({}, { __mode = "v" }) ---@type table<string, svl.Resource> by name and user
 
+---@return table? # svl.abstraction, if the model is loaded under one
+local function abstraction()
+  return support.audit and support.audit.abstraction
+end
+
+---What a resource does whose contents are unknown.
+---@param _ table
+---@param gate svl.Gate
+local function anything(_, gate)
+  gate()
+end
+
 ---@param resource svl.Resource
 ---@param operation string
 ---@param needs_value boolean
----@param ... svl.Type
+---@param kind? svl.Type
 ---@return function
-local function method(resource, operation, needs_value, ...)
+local function method(resource, operation, needs_value, kind)
   local name, seen = resource.name .. "_" .. operation, {}
-  local gate = gates.declare(name, ("give the resource %s to svl.par, beside its users"):format(resource.name), ...)
+  local stand_in = abstraction() and abstraction().stand_in(kind)
+  local gate = gates.declare(name, ("give the resource %s to svl.par, beside its users"):format(resource.name),
+    table.unpack({ not stand_in and kind or nil }))
   local what = resource.name .. ":" .. operation
 
   return function(self, ...)
@@ -54,7 +68,8 @@ local function method(resource, operation, needs_value, ...)
       table.insert(resource.ports,
         { operation = operation, user = user, gate = gate[user], name = ("%s[%s]"):format(name, user) })
     end
-    local value = gate[user](...)
+    if stand_in then gate[user]() end
+    local value = stand_in and not needs_value and stand_in() or not stand_in and gate[user](...)
     if not needs_value then return value end
   end
 end
@@ -86,6 +101,7 @@ end
 function resources.variable(name, kind)
   local value = types.expect(kind, "the type of a shared variable")
   return new_resource(name, { read = false, write = true }, function()
+    if abstraction() then return {}, { read = anything, write = anything } end
     return { value = value }, {
       read = function(s, gate) gate(s.value) end,
       write = function(s, gate) s.value = gate() end,
@@ -130,6 +146,9 @@ function resources.channel(name, kind, options)
   local lose = chosen.lossy == true and gates.internal or chosen.lossy
 
   return new_resource(name, { send = true, receive = false }, function()
+    if abstraction() then
+      return {}, { send = anything, receive = anything }, type(lose) == "table" and function() lose() end or nil
+    end
     return { messages = queue }, {
       send = function(s, gate)
         if not s.messages:full() then s.messages:push(gate()) end

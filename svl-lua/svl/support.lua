@@ -1,7 +1,19 @@
 -- Checks on the user's arguments, and other things that the library's modules share.
 local core = require("svl.core")
 
-local support = {}
+---@class svl.Support
+---@field audit? table svl.sources, while a model is loaded for an audit
+---@field peers? table svl.peers, once a peer is named
+local support = { pending = setmetatable({}, { __mode = "k" }) } -- that is the set of each svl.Pending
+
+local IPAIRS = ipairs({})
+
+---Whether `ipairs` called the metamethod that calls this: it reads past the end to find it.
+---@return boolean
+function support.in_ipairs()
+  local caller = debug.getinfo(3, "f")
+  return caller ~= nil and caller.func == IPAIRS
+end
 
 ---Raises an error at the user's file and line.
 ---@param format string
@@ -24,6 +36,7 @@ end
 ---@return T
 function support.expect(value, types, what)
   if not types:find(kind(value), 1, true) then
+    if support.pending[value] then support.peers.complain(value) end
     support.fail("%s must be a %s, not %s", what, types, value == nil and "nil" or "a " .. kind(value))
   end
   if type(value) == "string" and value:find("\0", 1, true) then support.fail("%s holds a zero byte", what) end

@@ -2,7 +2,6 @@
 local support = require("svl.support")
 
 local MOST_VALUES = 1 << 40
-local MOST_SCALARS = 10000
 
 ---@class svl.Type
 ---@field kind "scalar"|"array"|"record"|"queue"
@@ -11,6 +10,7 @@ local MOST_SCALARS = 10000
 ---@field initial any[] the scalars of its initial value
 ---@field count? integer a scalar's number of values
 ---@field value? fun(index: integer): any a scalar's values, from 1
+---@field is_range? true
 ---@field member? table<any, boolean> a scalar's values
 ---@field keys? any[] an array's indices, or a record's fields
 ---@field parts? table<any, svl.Type> by key
@@ -20,7 +20,7 @@ local MOST_SCALARS = 10000
 local Type = {}
 Type.__index = Type
 
-local types = { VACANT = "-" }
+local types = { VACANT = "-", most_scalars = 10000 }
 
 ---@param value any
 ---@return string
@@ -87,7 +87,7 @@ function types.range(low, high)
   })
   return setmetatable({
     kind = "scalar", text = first .. ".." .. last, width = 1, initial = { first }, count = last - first + 1,
-    member = member, value = function(index) return first + index - 1 end,
+    is_range = true, member = member, value = function(index) return first + index - 1 end,
   }, Type)
 end
 
@@ -121,7 +121,8 @@ end
 
 ---@param width integer
 local function limit(width)
-  if width > MOST_SCALARS then support.fail("a value may hold %d scalars, and this one has more", MOST_SCALARS) end
+  if width <= types.most_scalars then return end
+  support.fail("a value may hold %d scalars, and this one has more", types.most_scalars)
 end
 
 ---@param kind "array"|"record"

@@ -4,7 +4,7 @@
 local support = require("svl.support")
 local types = require("svl.types")
 
-local IPAIRS = ipairs({})
+local in_ipairs = support.in_ipairs
 
 ---@class svl.Store
 ---@field row any[]
@@ -50,13 +50,6 @@ local function scalars_of(kind, value, path)
   local scalars = {}
   kind:flatten(value, scalars, 0, path)
   return scalars
-end
-
----Whether `ipairs` called the metamethod that calls this: it reads past the end to find it.
----@return boolean
-local function in_ipairs()
-  local caller = debug.getinfo(3, "f")
-  return caller ~= nil and caller.func == IPAIRS
 end
 
 ---@param store svl.Store
