@@ -6,10 +6,10 @@
 
 // clang-format off
 #define MODULES(X) \
-    X(abstraction) X(peers) X(sources) X(syntax) X(tokens) X(unknown) \
-    X(campaign) X(commands) X(difference) X(evidence) X(gates) X(growth) X(hosted) X(infix) X(init) X(machine) \
-    X(model) X(network) X(obligations) X(outer) X(parallel) X(parameters) X(partners) X(parts) X(prompt) \
-    X(properties) X(questions) X(report) X(resources) X(script) X(strategies) X(support) X(types) X(variables)
+    X(abstraction) X(campaign) X(commands) X(difference) X(evidence) X(findings) X(gates) X(growth) X(hosted) \
+    X(infix) X(init) X(machine) X(model) X(network) X(obligations) X(outer) X(parallel) X(parameters) X(partners) \
+    X(parts) X(peers) X(prompt) X(properties) X(questions) X(report) X(resources) X(script) X(sources) X(strategies) \
+    X(support) X(syntax) X(tokens) X(types) X(unknown) X(variables)
 // clang-format on
 
 #define EMBED(name) GRAPH_EMBED(svl_source_##name, "svl-lua/svl/" #name ".lua")
@@ -58,6 +58,7 @@ static void push_core(lua_State *lua)
     luaL_setfuncs(lua, svl_rewiring_functions, 0);
     luaL_setfuncs(lua, svl_question_functions, 0);
     luaL_setfuncs(lua, svl_evidence_functions, 0);
+    luaL_setfuncs(lua, svl_finding_functions, 0);
     luaL_setfuncs(lua, svl_contract_functions, 0);
     svl_set_text(lua, "version", GRAPH_VERSION);
 }

@@ -122,6 +122,7 @@ extern const luaL_Reg svl_contract_functions[];
 extern const luaL_Reg svl_evidence_functions[];
 extern const luaL_Reg svl_runtime_functions[];
 extern const luaL_Reg svl_file_functions[];
+extern const luaL_Reg svl_finding_functions[];
 extern const luaL_Reg svl_network_functions[];
 extern const luaL_Reg svl_operator_functions[];
 extern const luaL_Reg svl_process_functions[];

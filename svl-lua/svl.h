@@ -71,6 +71,17 @@ GRAPH_MUST_CHECK enum graph_status svl_load_for_audit(struct graph_context *cont
                                                       enum svl_abstraction abstraction, struct graph_network **result,
                                                       struct graph_audit *found);
 
+struct svl_audit_options {
+    struct svl_load_options load;
+    enum svl_abstraction abstraction;
+    struct graph_audit_options audit; /* its timeout bounds the run of a Lua model too */
+};
+
+/* Loads a model so, and audits it. The network and the findings need their release on failure too. */
+GRAPH_MUST_CHECK enum graph_status svl_audit(struct graph_context *context, const char *path,
+                                             const struct svl_audit_options *options, struct graph_network **network,
+                                             struct graph_audit *audit);
+
 enum svl_input {
     SVL_LINE,
     SVL_INTERRUPT,

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "svl.h"
 #include "values.h"
 
 #include <getopt.h>
@@ -56,9 +57,13 @@ static const struct option_row rows[] = {
      .choices = graph_logic_names},
     {"traces", 0, OPTIONS_FORMULA, OPTION_CHOICE, FIELD(traces), "KIND", "runs that LTL is judged on",
      .choices = graph_traces_names},
-    {"format", 0, OPTIONS_REPORT, OPTION_CHOICE, FIELD(report), "FORMAT", "form of the report on standard output",
-     .choices = report_names},
-    {"report", 0, OPTIONS_REPORT, OPTION_WORD, WORD_REPORT, "FILE",
+    {"method", 0, OPTIONS_AUDIT, OPTION_CHOICE, FIELD(method), "METHOD", "how to find out",
+     .choices = graph_audit_method_names},
+    {"abstract", 0, OPTIONS_AUDIT, OPTION_CHOICE, FIELD(abstraction), "WHAT", "what to ignore in a Lua model",
+     .choices = svl_abstraction_names},
+    {"format", 0, OPTIONS_REPORT | OPTIONS_AUDIT, OPTION_CHOICE, FIELD(report), "FORMAT",
+     "form of the report on standard output", .choices = report_names},
+    {"report", 0, OPTIONS_REPORT | OPTIONS_AUDIT, OPTION_WORD, WORD_REPORT, "FILE",
      .help = "write a report to this .txt, .csv, .json, .xml or .html file"},
     {"shard", 0, OPTIONS_REPORT, OPTION_SHARD, FIELD(shard), "K/N",
      .help = "decide only part K of N of the properties"},
@@ -68,8 +73,11 @@ static const struct option_row rows[] = {
      .choices = show_names},
     {"evidence", 0, OPTIONS_REPORT, OPTION_TEXT, FIELD(evidence), "DIR",
      .help = "save each path, lasso or subgraph as DIR/PROPERTY.aut"},
-    {"also", 0, OPTIONS_REPORT, OPTION_WORD, WORD_EVIDENCE_FORMAT, "FORMAT", "save each trace in this format too",
-     .choices = graph_trace_format_names + 1},
+    {"show", 0, OPTIONS_AUDIT, OPTION_CHOICE, FIELD(show), "WHICH", "traces to print", .choices = show_names},
+    {"evidence", 0, OPTIONS_AUDIT, OPTION_TEXT, FIELD(evidence), "DIR",
+     .help = "save the trace of each cause as DIR/finding-N.aut"},
+    {"also", 0, OPTIONS_REPORT | OPTIONS_AUDIT, OPTION_WORD, WORD_EVIDENCE_FORMAT, "FORMAT",
+     "save each trace in this format too", .choices = graph_trace_format_names + 1},
     {"explain", 0, OPTIONS_REPORT, OPTION_FLAG, FIELD(explain),
      .help = "say what stayed visible, what is strong and why"},
     {"equivalence", 'e', OPTIONS_REPORT, OPTION_TEXT, FIELD(relation), "RELATION", "behaviour to preserve",

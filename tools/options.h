@@ -76,12 +76,14 @@ struct request {
     const char *replay;
     const char *evidence;
     const char *cache;
-    unsigned strategy; /* enum graph_strategy */
-    unsigned logic;    /* enum graph_logic */
-    unsigned traces;   /* enum graph_traces */
-    unsigned report;   /* enum report_format */
-    unsigned show;     /* enum report_show */
-    unsigned match;    /* enum match_mode */
+    unsigned strategy;    /* enum graph_strategy */
+    unsigned logic;       /* enum graph_logic */
+    unsigned traces;      /* enum graph_traces */
+    unsigned report;      /* enum report_format */
+    unsigned show;        /* enum report_show */
+    unsigned match;       /* enum match_mode */
+    unsigned method;      /* enum graph_audit_method */
+    unsigned abstraction; /* enum svl_abstraction */
     struct shard shard;
     unsigned threads;
     double timeout;
@@ -115,6 +117,7 @@ enum option_group {
     OPTIONS_COMPARE = 1 << 10,
     OPTIONS_CLASSES = 1 << 11,
     OPTIONS_SYNC = 1 << 12,
+    OPTIONS_AUDIT = 1 << 13,
     OPTIONS_MERGE = 1 << 15,
     OPTIONS_SIMULATE = 1 << 16,
     OPTIONS_PROMPT = 1 << 17,

@@ -130,7 +130,7 @@ static enum graph_status prepare(struct tool *tool)
 static int work(struct tool *tool, enum graph_status (*run)(struct tool *tool))
 {
     const struct request *request = &tool->request;
-    bool times_each_property = tool->syntax->runs_script || (tool->syntax->groups & OPTIONS_REPORT);
+    bool times_each_property = tool->syntax->runs_script || (tool->syntax->groups & (OPTIONS_REPORT | OPTIONS_AUDIT));
     double start = graph_clock();
 
     size_t share = request->max_memory / PROGRAM_SHARE;

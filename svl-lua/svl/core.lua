@@ -206,6 +206,13 @@ function core.formula_save(formula, side, path) end
 ---@return table[] # each an svl.Outcome, with its evidence as `handle`
 function core.check(network, sources, options) end
 
+---@param subject string|svl.Network a model's path, or a network
+---@param arguments string[] NAME=VALUE
+---@param options svl.AuditOptions
+---@return svl.Network
+---@return table # an svl.Findings, where each has its cause by number and its evidence as `handle`
+function core.findings(subject, arguments, options) end
+
 ---@param network svl.Network
 ---@param handle userdata
 ---@return svl.Evidence # without its methods

@@ -27,11 +27,13 @@ local function new_check(result, expect, returned)
   return check
 end
 
+local FOLLOWERS = { evidence = true, proof = true, findings = true }
+
 ---@param value any
----@return any # nil for the evidence or proof that follows the answer of `deadlock`, `livelock` or `prove`
+---@return any # nil for what follows the answer of `deadlock`, `livelock`, `prove` or `audit`
 local function unless_evidence(value)
   local metatable = type(value) == "table" and getmetatable(value)
-  if metatable and (metatable.__name == "evidence" or metatable.__name == "proof") then return nil end
+  if metatable and FOLLOWERS[metatable.__name] then return nil end
   return value
 end
 

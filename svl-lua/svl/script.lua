@@ -6,6 +6,7 @@ local support = require("svl.support")
 
 ---@class svl
 local svl = require("svl.init")
+require("svl.findings")
 require("svl.obligations")
 require("svl.properties")
 require("svl.strategies")
