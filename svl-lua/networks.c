@@ -167,10 +167,17 @@ static int core_size(lua_State *lua)
 
 static int core_count_states(lua_State *lua)
 {
-    uint64_t count = 0;
+    char *digits = NULL;
+    luaL_Buffer text;
     svl_collect(lua);
-    svl_try(lua, graph_count_states(svl_runtime(lua)->context, svl_to_network(lua, 1), &count));
-    lua_pushinteger(lua, (lua_Integer)count);
+    const struct graph_network *network = svl_to_network(lua, 1);
+
+    /* Each component adds at most ten digits. The room comes first, since a Lua error would leak them. */
+    luaL_buffinitsize(lua, &text, 10 * network->components.count + 1);
+    svl_try(lua, graph_count_states(svl_runtime(lua)->context, network, &digits));
+    luaL_addstring(&text, digits);
+    graph_free(digits);
+    luaL_pushresult(&text);
     return 1;
 }
 

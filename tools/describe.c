@@ -184,14 +184,17 @@ static void print_components(struct sheet *sheet, const struct graph_network *ne
 static enum graph_status describe_network(struct tool *tool, struct sheet *sheet, const struct sizes *sizes)
 {
     const struct graph_network *network = tool->models[0];
-    uint64_t states = 0;
+    char *states = NULL;
     if (tool->request.count)
         GRAPH_TRY(graph_count_states(tool->context, network, &states));
     tool_clear_progress(tool);
 
     print_word(sheet, "kind", "network");
-    if (tool->request.count)
-        print_number(sheet, "states", states);
+    if (states) {
+        print_key(sheet, "states");
+        printf("%s", states);
+    }
+    graph_free(states);
     print_components(sheet, network, sizes);
     print_number(sheet, "rules", network->rules.count);
     return GRAPH_OK;

@@ -1,6 +1,7 @@
 /* The default gives the methods turns under growing budgets, and each goes on from what the others have found. */
 #include "audit/findings.h"
 
+#include "symbolic/audit.h"
 #include "verify/batch.h"
 
 #define FIRST_BUDGET ((uint64_t)1 << 20)
@@ -17,6 +18,7 @@ static const struct method {
 } methods[] = {
     {GRAPH_AUDIT_FLAT, graph_audit_flat},
     {GRAPH_AUDIT_COMPOSITIONAL, graph_audit_by_parts},
+    {GRAPH_AUDIT_SYMBOLIC, graph_audit_symbolically},
 };
 
 enum {

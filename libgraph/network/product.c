@@ -120,7 +120,7 @@ static uint64_t size_so_far(const struct search *search)
     return search->states.count + search->builder.transition_count;
 }
 
-static enum graph_status run(struct search *search, const struct graph_network *network, uint64_t cap)
+static enum graph_status start(struct search *search, const struct graph_network *network)
 {
     struct graph_context *context = search->context;
     search->slice_count = (size_t)SLICES_PER_THREAD * graph_thread_count(context);
@@ -128,7 +128,12 @@ static enum graph_status run(struct search *search, const struct graph_network *
     GRAPH_TRY(graph_stepper_init(context, network, &search->stepper));
     GRAPH_TRY(add_initial(search));
     search->slice_states = 1;
+    return GRAPH_OK;
+}
 
+static enum graph_status run(struct search *search, uint64_t cap)
+{
+    struct graph_context *context = search->context;
     for (size_t polled = 0; search->end < search->states.count && size_so_far(search) <= cap;) {
         search->first = search->end;
         search->end +=
@@ -168,7 +173,9 @@ enum graph_status graph_explore(struct graph_context *context, const struct grap
     struct search search = {.context = context};
     enum graph_status status = graph_builder_init(context, &search.builder, expansion->label_count);
     if (status == GRAPH_OK)
-        status = run(&search, network, expansion->cap);
+        status = start(&search, network);
+    if (status == GRAPH_OK)
+        status = run(&search, expansion->cap);
     if (status == GRAPH_OK)
         status = graph_builder_finish(context, &search.builder);
 
@@ -184,13 +191,29 @@ enum graph_status graph_explore(struct graph_context *context, const struct grap
     return status;
 }
 
-enum graph_status graph_count_states(struct graph_context *context, const struct graph_network *network,
-                                     uint64_t *count)
+struct graph_enumeration {
+    struct search search;
+};
+
+enum graph_status graph_enumerate(struct graph_context *context, const struct graph_network *network,
+                                  struct graph_enumeration **enumeration, uint64_t *found, uint64_t *waiting)
 {
-    struct search search = {.context = context};
-    enum graph_status status = run(&search, network, GRAPH_NO_CAP);
-    if (status == GRAPH_OK)
-        *count = search.states.count;
-    release(&search);
-    return status;
+    if (!*enumeration) {
+        GRAPH_TRY(GRAPH_NEW(context, *enumeration, 1));
+        (*enumeration)->search.context = context;
+        GRAPH_TRY(start(&(*enumeration)->search, network));
+    }
+
+    struct search *search = &(*enumeration)->search;
+    GRAPH_TRY(run(search, search->states.count + SLICE_STATES));
+    *found = search->states.count;
+    *waiting = search->states.count - search->end;
+    return GRAPH_OK;
+}
+
+void graph_enumeration_free(struct graph_enumeration *enumeration)
+{
+    if (enumeration)
+        release(&enumeration->search);
+    graph_free(enumeration);
 }

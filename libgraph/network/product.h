@@ -28,4 +28,13 @@ GRAPH_MUST_CHECK enum graph_status graph_expand(struct graph_context *context, c
 GRAPH_MUST_CHECK enum graph_status graph_flatten(struct graph_context *context, const struct graph_network *network,
                                                  uint64_t cap, struct graph_words *vectors, struct graph_lts **result);
 
+struct graph_enumeration;
+
+/* Goes a little further with a search that stores no transition, or starts one if `*enumeration` is NULL. Of the states
+ * that it has `found`, those that are `waiting` are yet to be expanded. After a failure it can only be freed. */
+GRAPH_MUST_CHECK enum graph_status graph_enumerate(struct graph_context *context, const struct graph_network *network,
+                                                   struct graph_enumeration **enumeration, uint64_t *found,
+                                                   uint64_t *waiting);
+void graph_enumeration_free(struct graph_enumeration *enumeration);
+
 #endif

@@ -5,6 +5,8 @@
 #include "base/bits.h"
 #include "symbolic/space.h"
 
+#define STEP_COST 8 /* a step on diagrams, in the units of the other methods */
+
 struct survey {
     struct graph_facts *facts;
     struct graph_space space;
@@ -179,7 +181,9 @@ static void establish(struct graph_diagrams *diagrams, void *data)
 
 enum graph_status graph_audit_symbolically(struct graph_context *context, struct graph_facts *facts, uint64_t budget)
 {
-    struct graph_job job = {
-        .run = establish, .data = facts, .variables = graph_space_variables(facts->network), .budget = budget};
+    struct graph_job job = {.run = establish,
+                            .data = facts,
+                            .variables = graph_space_variables(facts->network),
+                            .budget = budget / STEP_COST + (budget > 0)};
     return graph_diagrams_run(context, &job);
 }

@@ -4,11 +4,9 @@
  * held at once. */
 #include "symbolic/count.h"
 
+#include "symbolic/numeral.h"
 #include "symbolic/space.h"
 
-#define LIMB_BITS 32
-#define DIGITS_PER_GROUP 9
-#define GROUP 1000000000U
 #define LIMBS_PER_STEP 16 /* of work */
 
 struct tally {
@@ -33,11 +31,11 @@ static size_t bits_above(const struct tally *tally, int node)
 
 static size_t limbs_for(size_t bits)
 {
-    return bits / LIMB_BITS + 1;
+    return bits / GRAPH_LIMB_BITS + 1;
 }
 
 /* Adds a number of ways through the first `bits`, which the bits from there to the node multiply. */
-static void add_ways(struct tally *tally, int node, const uint32_t *ways, size_t limbs, size_t bits)
+static void add_ways(struct tally *tally, int node, struct graph_numeral ways, size_t bits)
 {
     if (node == GRAPH_EMPTY)
         return;
@@ -49,34 +47,11 @@ static void add_ways(struct tally *tally, int node, const uint32_t *ways, size_t
         tally->firsts[above] = node;
     }
 
-    uint64_t carry = 0;
-    size_t skipped = above - bits;
-    for (size_t i = 0, limb = skipped / LIMB_BITS; limb < limbs_for(above); i++, limb++) {
-        carry += tally->ways[node][limb] + (i < limbs ? (uint64_t)ways[i] << skipped % LIMB_BITS : 0);
-        tally->ways[node][limb] = (uint32_t)carry;
-        carry >>= LIMB_BITS;
-    }
-    graph_diagrams_work(tally->diagrams, 1 + limbs / LIMBS_PER_STEP);
-}
-
-/* It uses the number up. */
-static char *spell(struct tally *tally, uint32_t *number, size_t limbs)
-{
-    size_t room = (limbs + 1) * (DIGITS_PER_GROUP + 1);
-    char *text = (char *)graph_diagrams_allocate(tally->diagrams, room + 1, 1) + room;
-    while (limbs > 0) {
-        uint64_t rest = 0;
-        for (size_t i = limbs; i-- > 0; rest %= GROUP) {
-            rest = rest << LIMB_BITS | number[i];
-            number[i] = (uint32_t)(rest / GROUP);
-        }
-        while (limbs > 0 && number[limbs - 1] == 0)
-            limbs--;
-        for (int i = 0; i < DIGITS_PER_GROUP && (limbs || rest); i++, rest /= 10)
-            *--text = (char)('0' + rest % 10);
-        graph_diagrams_work(tally->diagrams, limbs / LIMBS_PER_STEP);
-    }
-    return text;
+    size_t shift = (above - bits) / GRAPH_LIMB_BITS;
+    uint32_t factor = 1U << (above - bits) % GRAPH_LIMB_BITS;
+    graph_add_product((struct graph_numeral){tally->ways[node] + shift, limbs_for(above) - shift},
+                      (struct graph_numeral){&factor, 1}, ways);
+    graph_diagrams_work(tally->diagrams, 1 + ways.count / LIMBS_PER_STEP);
 }
 
 static void count(struct graph_diagrams *diagrams, void *data)
@@ -94,19 +69,19 @@ static void count(struct graph_diagrams *diagrams, void *data)
     graph_diagrams_must(diagrams, GRAPH_NEW(tally->context, tally->ways, graph_diagrams_bound()));
     tally->node_count = graph_diagrams_bound();
 
-    add_ways(tally, reachable, &(uint32_t){1}, 1, 0);
+    add_ways(tally, reachable, (struct graph_numeral){&(uint32_t){1}, 1}, 0);
     for (size_t bit = 0; bit < bits; bit++) {
         for (int node = tally->firsts[bit]; node; node = tally->nexts[node]) {
             for (int value = 0; value < 2; value++)
-                add_ways(tally, graph_cofactor(node, 2 * (int)bit, value), tally->ways[node], limbs_for(bit), bit + 1);
+                add_ways(tally, graph_cofactor(node, 2 * (int)bit, value),
+                         (struct graph_numeral){tally->ways[node], limbs_for(bit)}, bit + 1);
             graph_free(tally->ways[node]);
             tally->ways[node] = NULL;
         }
     }
 
-    const char *digits = spell(tally, tally->ways[GRAPH_FULL], limbs_for(bits));
-    tally->digits = graph_copy_text(tally->context, digits, strlen(digits));
-    graph_diagrams_must(diagrams, tally->digits ? GRAPH_OK : GRAPH_OUT_OF_MEMORY);
+    struct graph_numeral all = {tally->ways[GRAPH_FULL], limbs_for(bits)};
+    graph_diagrams_must(diagrams, graph_numeral_spell(tally->context, all, &tally->digits));
 }
 
 static bool pause_count(void *data)

@@ -7,9 +7,9 @@
 
 #include <inttypes.h>
 
-const char *const graph_strategy_names[] = {"default",    "measured",   "interfaces", "smart",  "flat",
-                                            "linear",     "shared",     "walk",       "assume", "symmetry",
-                                            "confluence", "on-the-fly", "bitstate",   NULL};
+const char *const graph_strategy_names[] = {"default",    "measured",   "interfaces", "smart",    "flat",
+                                            "linear",     "shared",     "walk",       "assume",   "symmetry",
+                                            "confluence", "on-the-fly", "bitstate",   "symbolic", NULL};
 
 /* A node of all parts is left to the strategy. */
 static enum graph_status merge_node(struct graph_assembly *assembly, struct graph_subtree node)

@@ -5,6 +5,7 @@
 #include "search/confluence.h"
 #include "search/onthefly.h"
 #include "search/walk.h"
+#include "symbolic/decide.h"
 #include "verify/assume.h"
 
 #include <stdio.h>
@@ -210,6 +211,7 @@ static const struct tactic tactics[] = {
     {search, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
     {search_bits, graph_search_bitstate, GRAPH_STRATEGY_BITSTATE, .share = WHOLE_SHARE / 4, .first_round = 1},
+    {search, graph_decide_symbolically, GRAPH_STRATEGY_SYMBOLIC, .share = 0, .reduces_far = true},
     {compose, NULL, GRAPH_STRATEGY_INTERFACES, .share = 0},
     {compose, NULL, GRAPH_STRATEGY_SMART, .share = 0},
 };

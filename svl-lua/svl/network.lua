@@ -170,7 +170,7 @@ end
 
 ---The first five also minimize and compare. The others only decide formulas, and may leave one unknown.
 ---@alias svl.Strategy "default"|"measured"|"interfaces"|"smart"|"flat"
----|"linear"|"shared"|"walk"|"assume"|"confluence"|"on-the-fly"|"bitstate"|"symmetry"
+---|"linear"|"shared"|"walk"|"assume"|"confluence"|"on-the-fly"|"bitstate"|"symmetry"|"symbolic"
 
 ---@class svl.ReductionOptions
 ---@field strong? svl.Patterns the strong actions of sharp bisimulation
@@ -198,10 +198,12 @@ function Network:size()
   return core.size(self)
 end
 
----The number of reachable states, without storing the transitions.
----@return integer
+---The exact number of reachable states: an integer, or its digits if it is past `math.maxinteger`.
+---@return integer|string
 function Network:states()
-  return core.count_states(self)
+  local digits = core.count_states(self)
+  local count = tonumber(digits)
+  return math.type(count) == "integer" and count --[[@as integer]] or digits
 end
 
 ---The visible labels of the alphabet, in order.

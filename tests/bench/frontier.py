@@ -8,7 +8,8 @@ from collections import Counter
 from measuring import DATA, ROOT, WORK, check, row, run_once
 
 PROBLEMS = [DATA / "frontier" / name for name in ("rers2020-103", "tree70", "rers2017-113", "tangle20", "tangle40")]
-STRATEGIES = ("measured", "interfaces", "linear", "shared", "walk", "assume", "confluence", "on-the-fly", "bitstate")
+STRATEGIES = ("measured", "interfaces", "linear", "shared", "walk", "assume", "confluence", "on-the-fly", "bitstate",
+              "symbolic")
 ALONE_SECONDS = 0.5
 SECOND_OPINION_SECONDS = (10, 100)
 HOUR = 3600

@@ -1,14 +1,20 @@
 """Building a product beside SPIN, and the size and loading time of .ltz."""
 import itertools
+import json
 import re
 import shutil
 import subprocess
 from collections import defaultdict
+from pathlib import Path
 
 from graphs import TANGLE, graph
 from measuring import DATA, WORK, check, output_of, row, side_by_side
 
 TANGLE_STATES = 3549666
+KNOWN_STATES = {"rers/2017-102": 238504, "products/tangle10": TANGLE_STATES, "frontier/rers2020-103": 64657620,
+                "ladder/p08": 77512}
+TABLE = Path(__file__).resolve().parents[2] / "examples/philosophers/table.lua"
+COUNT_LIMIT = 30  # seconds
 
 
 def promela(folder):
@@ -37,6 +43,23 @@ def product():
     for name, run in side_by_side(commands).items():
         check(run and f"{TANGLE_STATES} states" in run.output, f"{name} on tangle10")
         row((11, 9, 8), name, f"{run.seconds:.2f} s", f"{run.megabytes:.0f} MB")
+
+
+def counts():
+    """lts-info --count: the exact number of states"""
+    names = dict.fromkeys([*KNOWN_STATES, *sorted(f"ladder/{path.name}" for path in (DATA / "ladder").iterdir())])
+    models = {name: [DATA / name / "network.exp"] for name in names} | {"1000 philosophers": [TABLE, "n=1000"]}
+    widths = (23, 22, 9, 8)
+    row(widths, "network", "states", "seconds", "MB")
+    for name, model in models.items():
+        run = side_by_side({name: ["lts-info", "--count", "--json", *model]}, limit=COUNT_LIMIT)[name]
+        if not run:
+            row(widths, name, "", f"over {COUNT_LIMIT}")
+            continue
+        states = json.loads(run.output)["states"]
+        check(states == KNOWN_STATES.get(name, states), f"the count of {name}")
+        row(widths, name, states if states < 10**20 else f"{len(str(states))} digits", f"{run.seconds:.2f}",
+            f"{run.megabytes:.0f}")
 
 
 def files():

@@ -11,7 +11,8 @@
 #define SEEDS 5000
 #define TEXT_SIZE 128
 
-static const enum graph_audit_method methods[] = {GRAPH_AUDIT_FLAT, GRAPH_AUDIT_COMPOSITIONAL, GRAPH_AUDIT_DEFAULT};
+static const enum graph_audit_method methods[] = {GRAPH_AUDIT_FLAT, GRAPH_AUDIT_COMPOSITIONAL, GRAPH_AUDIT_SYMBOLIC,
+                                                  GRAPH_AUDIT_DEFAULT};
 
 struct trial {
     uint64_t seed;

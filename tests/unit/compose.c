@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -55,9 +56,11 @@ static void check_product(struct graph_context *context, const struct graph_netw
 {
     struct graph_lts *wanted = reference_product(context, network);
     struct graph_network *product = NULL;
-    uint64_t states = 0;
+    char *digits = NULL;
     MUST(context, graph_product(context, network, &product));
-    MUST(context, graph_count_states(context, network, &states));
+    MUST(context, graph_count_states(context, network, &digits));
+    uint64_t states = strtoull(digits, NULL, 10);
+    graph_free(digits);
 
     const struct graph_lts *found = graph_network_as_lts(product);
     struct reference_relation strong = {(bool[LABELS]){true, true, true, true, true}, true};

@@ -99,8 +99,9 @@ graph_network_inherit(struct graph_context *context, const struct graph_network 
 GRAPH_MUST_CHECK enum graph_status graph_product(struct graph_context *context, const struct graph_network *network,
                                                  struct graph_network **result);
 
-/* The number of reachable states of the product, without storing its transitions. */
+/* The exact number of reachable states of the product, in decimal digits, which the caller gives to graph_free. It may
+ * be far more than could be enumerated. */
 GRAPH_MUST_CHECK enum graph_status graph_count_states(struct graph_context *context,
-                                                      const struct graph_network *network, uint64_t *count);
+                                                      const struct graph_network *network, char **digits);
 
 #endif

@@ -22,6 +22,7 @@ enum graph_strategy {
     GRAPH_STRATEGY_CONFLUENCE, /* skip the states from which a hidden step commutes with all others */
     GRAPH_STRATEGY_ON_THE_FLY, /* search all states that partial-order reduction leaves, and store no transition */
     GRAPH_STRATEGY_BITSTATE,   /* seek a run with a few bits for each state */
+    GRAPH_STRATEGY_SYMBOLIC,   /* solve a formula that is not LTL on sets of states, as decision diagrams */
     GRAPH_STRATEGY_COUNT,
 };
 
