@@ -159,13 +159,15 @@ end
 ---@param line integer of the definition
 ---@param name string
 ---@param what "items"|"keys"
+---@param command? function it stands before this, and a helper that makes machines may stand before several such names
 ---@return string
-local function place_of(path, line, name, what)
-  local text = text_of(path)
+local function place_of(path, line, name, what, command)
+  local text, about, best = text_of(path), command and debug.getinfo(command, "S"), nil
+  local last = about and about.source == "@" .. path and about.linedefined or 0
   for _, found in ipairs(text and text[what][name] or {}) do
-    if found >= line then return path .. ":" .. found end
+    if found >= line and (not best or found <= last) then best = found end
   end
-  return path .. ":" .. line
+  return path .. ":" .. (best or line)
 end
 
 ---Adds the modes and the commands, whose positions are their indices, and the assignments that their text has.
@@ -175,8 +177,11 @@ end
 ---@param line integer
 local function describe_program(recorder, program, path, line)
   local modes, passages, counts = recorder.description.modes, recorder.description.passages, {}
+  local firsts = {}
+  for index = #program.commands, 1, -1 do firsts[program.homes[index] or 0] = program.commands[index] end
   for index, name in ipairs(program.states) do
-    modes[index] = { name = name, place = place_of(path, line, name, "items"), final = program.final[name] }
+    local place = place_of(path, line, name, "items", firsts[index])
+    modes[index] = { name = name, place = place, final = program.final[name] }
   end
   modes[1] = modes[1] or { name = "running", place = path .. ":" .. line }
 
@@ -236,9 +241,10 @@ end
 ---@param recorder svl.Recorder
 ---@param runner svl.Runner
 ---@param record svl.Type
+---@param first function its first command
 ---@return function? note_step as from abstraction.apply
 ---@return function? absences
-local function watch_machine(recorder, runner, record)
+local function watch_machine(recorder, runner, record, first)
   local path, line = core.caller()
   local function on_write(variable)
     local name, file, at = "to " .. variable, core.caller()
@@ -255,7 +261,8 @@ local function watch_machine(recorder, runner, record)
 
   local variables, contain = {}, runner.wrap
   for _, name in ipairs(record.keys) do
-    variables[name] = recorder:add({ kind = "variable", name = name, place = place_of(path, line, name, "keys") })
+    local place = place_of(path, line, name, "keys", first)
+    variables[name] = recorder:add({ kind = "variable", name = name, place = place })
   end
   watch_reads(recorder, runner.variables, variables)
   function runner.wrap(command, index)
@@ -279,7 +286,7 @@ function sources.machine(runner, record, program, explore)
   local description = recorder.description
   describe_program(recorder, program, core.caller())
   for index, name in ipairs(program.states) do positions[name] = index end
-  local note_step, absences = watch_machine(recorder, runner, record)
+  local note_step, absences = watch_machine(recorder, runner, record, program.commands[1])
 
   local loops, passive = {}, {}
   local function around(behaviour, state, step)
