@@ -15,8 +15,8 @@ local tokenize = require("svl.tokens")
 
 ---@class svl.Text
 ---@field functions table<string, svl.Local[][]> by "FIRST-LAST", the parameters of each function on those lines
----@field parameters { name: string, line: integer, holder: svl.Local? }[] the calls of svl.parameter in the outermost
----block whose value is dropped, or goes straight to a new local
+---@field parameters { name: string, line: integer, holder: svl.Local? }[] the calls of svl.parameter whose value is
+---dropped, or goes straight to a new local
 ---@field items table<string, integer[]> the lines where a string is an item of a list, or the argument of svl.final
 ---@field keys table<string, integer[]> the lines where a name is a key in a constructor
 ---@field rewritten string
@@ -208,7 +208,7 @@ end
 ---@param shape svl.Shape
 ---@param holder? svl.Local
 local function note_parameter(shape, holder)
-  if not shape.parameter or scope.outer then return end
+  if not shape.parameter then return end
   table.insert(result.parameters, { name = shape.parameter.name, line = shape.parameter.first, holder = holder })
 end
 
