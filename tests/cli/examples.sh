@@ -34,7 +34,7 @@ check "hasty ones do not" prints 1 '^false' starts_in_order hasty=true
 check "1,000 philosophers, one left-handed, have no deadlock" prints 0 '^1  true' no_deadlock n=1000
 check "100 right-handed ones take 100 forks to theirs" prints 1 '^ +100  take\(' no_deadlock n=100 lefty=false
 
-for sizes in "bus n=2" "bus n=60" \
+for sizes in "bus n=2" "bus n=60" controller "controller method=compositional" \
     "brp chunks=2 retries=0" "brp chunks=5 retries=3" "peterson n=2" "philosophers n=3" "philosophers n=100" \
     "scheduler n=2" "scheduler n=100" "leader stations=2" "leader stations=7 seed=2" "challenge workers=1" \
     "challenge workers=40 seed=2 questions=500" "tickets customers=1" "tickets customers=3 agents=1 tickets=1"; do
@@ -43,6 +43,6 @@ for sizes in "bus n=2" "bus n=60" \
 done
 
 ln -s "$examples" .
-for name in brp bus challenge leader peterson philosophers scheduler tickets; do
+for name in brp bus challenge controller leader peterson philosophers scheduler tickets; do
     check "the commands in the README of $name work" readme_works "$name"
 done

@@ -177,12 +177,24 @@ def stays_text(browser, page):
     equal(browser.value("window.ran"), None)
 
 
+def audit(browser, page):
+    browser.call("Page.setBypassCSP", enabled=True)
+    browser.open(page)
+    assert len(set(browser.column(1))) > 1 and "<b>" in browser.column(3)
+    browser.press("#properties tbody summary")
+    equal(browser.each("details[open] img", "(e.loading = 'eager', await e.decode(), e.checkVisibility())"), [True])
+    browser.choose("#verdict", "unreachable-state")
+    equal(browser.names(), ["state 2 is never reached"])
+    equal(len(browser.each("script")), 1)
+    is_quiet(browser)
+
+
 def main(case, page):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         os.environ.update(HOME=profile, TMPDIR=profile)
         browser = Browser(profile)
         try:
-            {"works": works, "stays-text": stays_text, "shares": shares_trees}[case](browser, page)
+            {"works": works, "stays-text": stays_text, "shares": shares_trees, "audit": audit}[case](browser, page)
         finally:
             browser.close()
 
