@@ -114,6 +114,20 @@ static int core_components(lua_State *lua)
     return 1;
 }
 
+/* The moves of a rule, without those of machines that are only looked at: see svl/peers.lua. */
+static uint32_t count_parties(const struct graph_network *network, const struct graph_rule *rule)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < rule->count; i++) {
+        const struct graph_move *move = &network->moves.items[rule->first + i];
+        const struct graph_component *component = &network->components.items[move->component];
+        const char *label = graph_labels_text(component->lts->labels, move->label);
+        size_t length = strlen(component->name);
+        count += strncmp(label, component->name, length) != 0 || strncmp(label + length, "_is in ", 7) != 0;
+    }
+    return count;
+}
+
 static int core_meetings(lua_State *lua)
 {
     const struct graph_network *network = svl_to_network(lua, 1);
@@ -127,6 +141,7 @@ static int core_meetings(lua_State *lua)
 
     for (size_t i = 0; i < network->rules.count; i++) {
         const struct graph_rule *rule = &network->rules.items[i];
+        bool meets = count_parties(network, rule) > 1;
         for (uint32_t j = 0; j < rule->count; j++) {
             const struct graph_move *move = &network->moves.items[rule->first + j];
             const char *label = graph_labels_text(network->components.items[move->component].lts->labels, move->label);
@@ -136,7 +151,7 @@ static int core_meetings(lua_State *lua)
             lua_pushvalue(lua, -1);
             bool met_so_far = lua_rawget(lua, -3) == LUA_TNIL || lua_toboolean(lua, -1);
             lua_pop(lua, 1);
-            lua_pushboolean(lua, met_so_far && rule->count > 1);
+            lua_pushboolean(lua, met_so_far && meets);
             lua_rawset(lua, -3);
             lua_pop(lua, 2);
         }

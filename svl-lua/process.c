@@ -290,6 +290,11 @@ static int compare_labels(const void *left, const void *right, void *labels)
 /* Asks the observer about each state. */
 static void mark_states(lua_State *lua, struct explorer *explorer)
 {
+    if (svl_flag_field(lua, OBSERVER, "library")) {
+        svl_try(lua, svl_mark_library(explorer->codec.context, &explorer->valuation));
+        return;
+    }
+
     bool *final = svl_push_array(lua, explorer->current, sizeof *final);
     for (uint32_t state = 0; state < explorer->current; state++) {
         lua_getfield(lua, OBSERVER, "final");

@@ -3,8 +3,18 @@
 
 #define FINAL_NAME "is_final"
 #define FINAL_SORT "Final"
+#define LIBRARY_NAME "is_resource"
+#define LIBRARY_SORT "Resource"
 
 const char *const svl_abstraction_names[] = {"none", "variables", "guards", NULL};
+
+enum graph_status svl_mark_library(struct graph_context *context, struct graph_valuation **valuation)
+{
+    uint32_t variable = 0;
+    if (!*valuation)
+        GRAPH_TRY(graph_valuation_new(context, valuation));
+    return graph_valuation_add_variable(context, *valuation, LIBRARY_NAME, LIBRARY_SORT, &variable);
+}
 
 enum graph_status svl_mark_final(struct graph_context *context, struct graph_valuation **valuation, const bool *final,
                                  uint32_t state_count)
@@ -54,16 +64,25 @@ static bool is_marked(const struct graph_valuation *valuation, uint32_t state, u
     return value != GRAPH_NONE && strcmp(graph_valuation_text(valuation, mark, value), "true") == 0;
 }
 
-/* The modes are the values of the first variable, if that is a control state, and otherwise those of the mark. */
-static enum graph_status recover_source(struct graph_context *context, struct graph_lts *lts, uint32_t mark)
+static bool ends_with(const struct graph_valuation *valuation, const char *name, const char *sort)
+{
+    uint32_t count = graph_valuation_variable_count(valuation);
+    return count > 0 && strcmp(graph_valuation_name(valuation, count - 1), name) == 0 &&
+           strcmp(graph_valuation_sort(valuation, count - 1), sort) == 0;
+}
+
+/* The modes are the values of the first variable, if that is a control state; otherwise there is one. */
+static enum graph_status recover_source(struct graph_context *context, struct graph_lts *lts)
 {
     const struct graph_valuation *valuation = lts->valuation;
+    uint32_t mark = graph_valuation_variable_count(valuation) - 1;
     bool named = strcmp(graph_valuation_name(valuation, 0), "state") == 0;
     for (uint32_t state = 0; state < lts->state_count; state++)
         named = named && graph_valuation_get(valuation, state, 0) != GRAPH_NONE;
 
     GRAPH_TRY(graph_source_new(context, &lts->source));
     struct graph_source *source = lts->source;
+    source->library = ends_with(valuation, LIBRARY_NAME, LIBRARY_SORT);
     for (uint32_t value = 0; value < (named ? graph_valuation_value_count(valuation, 0) : 1); value++) {
         const char *name = named ? graph_valuation_text(valuation, 0, value) : "running";
         GRAPH_TRY(svl_add_mode(context, source, (struct graph_mode){.name = (char *)name}));
@@ -83,10 +102,9 @@ enum graph_status svl_recover_sources(struct graph_context *context, struct grap
 {
     for (size_t i = 0; i < network->components.count; i++) {
         struct graph_lts *lts = network->components.items[i].lts;
-        uint32_t count = graph_valuation_variable_count(lts->valuation);
-        if (!lts->source && count > 0 && strcmp(graph_valuation_sort(lts->valuation, count - 1), FINAL_SORT) == 0 &&
-            strcmp(graph_valuation_name(lts->valuation, count - 1), FINAL_NAME) == 0)
-            GRAPH_TRY(recover_source(context, lts, count - 1));
+        if (!lts->source && (ends_with(lts->valuation, FINAL_NAME, FINAL_SORT) ||
+                             ends_with(lts->valuation, LIBRARY_NAME, LIBRARY_SORT)))
+            GRAPH_TRY(recover_source(context, lts));
     }
     return GRAPH_OK;
 }
@@ -154,14 +172,13 @@ void svl_attach_source(lua_State *lua, struct graph_lts *lts, const struct graph
     svl_try(lua, graph_source_new(context, &lts->source));
     struct graph_source *source = lts->source;
     source->abstract = svl_flag_field(lua, -1, "abstract");
-    source->library = svl_flag_field(lua, -1, "library");
     read_list(lua, "modes", source, read_mode);
     read_list(lua, "passages", source, read_passage);
     read_list(lua, "mode_of", source, read_mode_of);
     read_list(lua, "restless", source, read_restless);
 
     lua_getfield(lua, -1, "steps");
-    for (size_t step = 0; step < count && !source->library; step++) {
+    for (size_t step = 0; step < count; step++) {
         lua_rawgeti(lua, -1, (lua_Integer)step + 1);
         for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) != LUA_TNIL; i++) {
             struct graph_use use = {transitions[step], pop_index(lua)};

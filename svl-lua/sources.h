@@ -10,7 +10,11 @@
 GRAPH_MUST_CHECK enum graph_status svl_mark_final(struct graph_context *context, struct graph_valuation **valuation,
                                                   const bool *final, uint32_t state_count);
 
-/* Gives each component that has that variable, and no source, one with just modes. No other thread may hold them. */
+/* Adds the variable, without values, that says that the component is a resource. */
+GRAPH_MUST_CHECK enum graph_status svl_mark_library(struct graph_context *context, struct graph_valuation **valuation);
+
+/* Gives each component that has one of those, and no source, one with just modes. No other thread may
+ * hold them. */
 GRAPH_MUST_CHECK enum graph_status svl_recover_sources(struct graph_context *context, struct graph_network *network);
 
 /* Gives an unshared LTS the svl.Description on top of the stack, whose steps are these transitions. */

@@ -55,6 +55,8 @@ static int run_model(lua_State *lua)
 
     svl_to_network(lua, -2);
     struct graph_network **owner = svl_test_network(lua, -2);
+    if (svl_runtime(lua)->found)
+        svl_try(lua, svl_recover_sources(svl_runtime(lua)->context, *owner));
     model->network = *owner;
     *owner = NULL;
     return 0;

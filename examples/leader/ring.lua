@@ -44,7 +44,7 @@ local function station(place)
       local message = input:receive()
       if message.won then learn(me, message.id); return "finished" end
     end,
-    "finished",
+    svl.final("finished"),
   })
 end
 

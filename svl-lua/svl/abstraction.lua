@@ -11,6 +11,7 @@ local unknown = require("svl.unknown")
 
 local MOST_RUNS = 100000 -- of one command from one state
 local MOST_SENT = 10000 -- values of a gate that are tried
+local MOST_CHOSEN = 16 -- values of a type that svl.choose takes one by one
 local MOST_SCALARS = 2000000
 local ABSENT = " when -" -- the guard of a loop that stands for the lack of a gate
 
@@ -113,7 +114,9 @@ local function replace_globals(svl)
   local choose = svl.choose
   svl.range = forcing(svl.range)
   svl.choose = core.entry(function(from)
-    if is_running() and types.is_type(from) and count_values(from) > 2 then return unknown.value(from) end
+    if is_running() and types.is_type(from) and count_values(from) > MOST_CHOSEN then
+      return unknown.value(from)
+    end
     local kind = unknown.kind_of(from)
     if kind and kind.kind == "queue" then return from[1] end
     return choose(from)
@@ -126,7 +129,7 @@ function abstraction.start(guards)
   ignores_guards, types.most_scalars = guards, MOST_SCALARS
   replace_globals(require("svl.init"))
   local methods = core.network_metatable().__index
-  for _, name in ipairs({ "prio", "size", "states", "labels", "components" }) do
+  for _, name in ipairs({ "prio", "product", "minimize", "size", "states", "labels", "components" }) do
     methods[name] = core.entry(function() unknown.refuse("%s, whose result it would change", name) end)
   end
 end
@@ -187,6 +190,15 @@ local function absences(signatures, certain)
   return actions
 end
 
+---Whether an error shows that the run is none of the real machine's, and not that a token was misused.
+---@param message string
+---@return boolean
+local function is_unreal(message)
+  if defied then return not message:find("an abstraction cannot") end
+  local culprit = message:match("attempt to .* a (%a+) value")
+  return unknown.reads > 0 and (culprit == "nil" or culprit == "boolean")
+end
+
 ---@param command function
 ---@return function # the same, for runs from one state
 local function contain(command)
@@ -199,9 +211,7 @@ local function contain(command)
     end
     local finished, result = pcall(command, variables)
     if finished then return result end
-    if defied and type(result) == "string" and not result:find("an abstraction cannot", 1, true) then
-      commands.block()
-    end
+    if type(result) == "string" and is_unreal(result) then commands.block() end
     error(result, 0)
   end
 end

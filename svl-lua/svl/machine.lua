@@ -160,7 +160,7 @@ function machines.explore(name, variables, body, ports)
   end
 
   local network = audit and not ports and audit.machine(runner, record, program, explore)
-    or explore(audit and audit.library() or runner.is_final and { final = runner.is_final, marks = true })
+    or explore(ports and { library = true } or runner.is_final and { final = runner.is_final, marks = true })
   for _, check in ipairs(checks) do check() end
   if runner.looks or runner.guarded then network = require("svl.peers").unguard(network) end
   return runner.looks and support.peers.join(network, { name }, machines.states_of) or network

@@ -15,31 +15,27 @@ local support = require("svl.support")
 ---@field passages svl.Passage[]
 ---@field steps integer[][] the passages of each call of `step`
 ---@field abstract? boolean
----@field library? boolean
 
 ---What core.explore tells of a process. It calls `final` for each state in turn, at the end.
 ---@class svl.Observer
----@field final fun(state: table): boolean?
+---@field final? fun(state: table): boolean?
+---@field library? boolean mark it in the valuation as a resource
 ---@field marks? boolean keep the answers of `final` in the valuation
 ---@field step? fun() called in each `step`
 ---@field description? svl.Description
 
 local sources = {}
-local texts = {} ---@type table<string, svl.Text|false> by path
+local texts = {} ---@type table<string, svl.Text> that of the model, by its path
 local running = {} ---@type table<string, true> the places and names of the passages that run in some component
 local declarations = {} ---@type table<string, string[]> by parameter, the places that declared it
 local abstraction ---@type table? the module, if one is asked for
 
 ---@param path string
 ---@return svl.Text?
-local function text_of(path)
-  if texts[path] == nil then
-    local file <close> = io.open(path, "rb")
-    local bytes = file and file:read("a")
-    texts[path] = bytes and bytes ~= "" and load(bytes:gsub("^\239\187\191", ""):gsub("^#[^\n]*", ""), "", "t")
-      and parse(bytes) or false
-  end
-  return texts[path] or nil
+local function read_text(path)
+  local file <close> = io.open(path, "rb")
+  local bytes = file and file:read("a")
+  return bytes and bytes ~= "" and parse(bytes) or nil
 end
 
 ---A function's parameter as its text uses it, unless that is in doubt or assigns it.
@@ -50,7 +46,7 @@ end
 local function parameter_of(body, position)
   local about = debug.getinfo(body, "S")
   local path, found = about.source:sub(2), {}
-  local text = about.source:find("^@") and text_of(path)
+  local text = texts[path]
   for _, parameters in ipairs(text and text.functions[about.linedefined .. "-" .. about.lastlinedefined] or {}) do
     local parameter = parameters[position]
     if parameter and parameter.name == debug.getlocal(body, position) then found[#found + 1] = parameter end
@@ -162,7 +158,7 @@ end
 ---@param command? function it stands before this, and a helper that makes machines may stand before several such names
 ---@return string
 local function place_of(path, line, name, what, command)
-  local text, about, best = text_of(path), command and debug.getinfo(command, "S"), nil
+  local text, about, best = texts[path], command and debug.getinfo(command, "S"), nil
   local last = about and about.source == "@" .. path and about.linedefined or 0
   for _, found in ipairs(text and text[what][name] or {}) do
     if found >= line and (not best or found <= last) then best = found end
@@ -173,9 +169,10 @@ end
 ---Adds the modes and the commands, whose positions are their indices, and the assignments that their text has.
 ---@param recorder svl.Recorder
 ---@param program svl.Program
+---@param record svl.Type
 ---@param path string
 ---@param line integer
-local function describe_program(recorder, program, path, line)
+local function describe_program(recorder, program, record, path, line)
   local modes, passages, counts = recorder.description.modes, recorder.description.passages, {}
   local firsts = {}
   for index = #program.commands, 1, -1 do firsts[program.homes[index] or 0] = program.commands[index] end
@@ -197,6 +194,7 @@ local function describe_program(recorder, program, path, line)
     for _, span in ipairs(variables and variables.fields or {}) do
       local new = { kind = "assignment", name = "to " .. span.name, mode = program.homes[index], command = index }
       local passage = passages[recorder:locate(file, span, new)]
+      passage.passive = passage.passive or record.parts[span.name] and record.parts[span.name].width == 0
       if passage.command ~= index then passage.mode, passage.command = nil, nil end
     end
   end
@@ -284,7 +282,7 @@ end
 function sources.machine(runner, record, program, explore)
   local recorder, positions = new_recorder(), {}
   local description = recorder.description
-  describe_program(recorder, program, core.caller())
+  describe_program(recorder, program, record, core.caller())
   for index, name in ipairs(program.states) do positions[name] = index end
   local note_step, absences = watch_machine(recorder, runner, record, program.commands[1])
 
@@ -316,15 +314,6 @@ function sources.machine(runner, record, program, explore)
   return explore(recorder:observer(runner.is_final, function(state) return positions[state[1]] or 1 end), around)
 end
 
----A resource does what its users ask, so nothing is its own fault.
----@return svl.Observer
-function sources.library()
-  local recorder = new_recorder()
-  local description = recorder.description
-  description.modes[1], description.library, description.abstract = { name = "running" }, true, abstraction ~= nil
-  return recorder:observer(nil, function() return 1 end)
-end
-
 ---@param name string of a parameter that is being declared
 function sources.parameter(name)
   declarations[name] = declarations[name] or {}
@@ -338,8 +327,8 @@ end
 ---@return svl.Network
 function sources.run(chunk, wanted, run)
   local source = debug.getinfo(chunk, "S").source
-  local text = text_of(source:sub(2))
-  support.audit = sources
+  local text = read_text(source:sub(2))
+  support.audit, texts[source:sub(2)] = sources, text
   if wanted ~= "none" then
     if not text then support.fail("an abstraction needs the model in a file that can be read twice") end
     abstraction = require("svl.abstraction")

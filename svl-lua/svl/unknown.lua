@@ -62,6 +62,7 @@ end
 ---@return any # the same, unless it is a token
 function unknown.force(value)
   if makers[value] then return makers[value]() end
+  if kinds[value] then unknown.refuse("this use of %s", kinds[value].text) end
   return value
 end
 
