@@ -11,7 +11,7 @@ local tokenize = require("svl.tokens")
 ---@field mentioned? true
 ---@field assigned? true
 ---@field fields svl.Span[] the assignments to its fields, and to their parts
----@field calls svl.Span[] with their first argument, if that is a string
+---@field calls svl.Span[]
 
 ---@class svl.Text
 ---@field functions table<string, svl.Local[][]> by "FIRST-LAST", the parameters of each function on those lines
@@ -148,15 +148,33 @@ local function arguments()
   end
 end
 
+---Reads the arguments of a call. A tail call of `push` or `pop` leaves no line behind, so it is not noted.
+---@param shape svl.Shape of what is called
+---@param first integer its first token
+local function call(shape, first)
+  local start, root = at, shape.root
+  arguments()
+  local span = { first = tokens[first].line, last = tokens[at - 1].line, name = shape.field }
+  local method = tokens[start - 2] and tokens[start - 2].kind == ":" and tokens[start - 1].text
+  shape.root = nil
+  if root and start == first + 1 then
+    table.insert(root.calls, span)
+  elseif root and shape.field and (method == "push" or method == "pop") and tokens[first - 1].kind ~= "return" then
+    table.insert(root.fields, span)
+  elseif not root and start == first + 3 and tokens[first].text == "svl" and shape.field == "parameter" then
+    span.name = tokens[start].kind == "(" and tokens[start + 2].kind == "," and literal(tokens[start + 1]) or nil
+    shape.parameter = span.name and span
+  end
+end
+
 ---A name or a bracket, with its fields, indices and calls.
 ---@return svl.Shape
 local function suffixed()
   local first, shape, count = at, {}, 0
   if accept("(") then expression() else shape.root = mention(tokens[at].text) end
-  local is_svl = not shape.root and tokens[first].text == "svl"
   at = at + 1
   while true do
-    local kind, start = tokens[at].kind, at
+    local kind = tokens[at].kind
     shape.bare, count = count == 0, count + 1
     if kind ~= "." and kind ~= ":" and kind ~= "[" and not CALLS[kind] then return shape end
     shape.parameter = nil
@@ -168,12 +186,7 @@ local function suffixed()
       expression()
       accept("]")
     else
-      arguments()
-      local call = { first = tokens[first].line, last = tokens[at - 1].line }
-      call.name = kind == "(" and tokens[start + 2].kind == "," and literal(tokens[start + 1]) or nil
-      if count == 1 and shape.root then table.insert(shape.root.calls, call) end
-      shape.parameter = is_svl and count == 2 and shape.field == "parameter" and call.name and call or nil
-      shape.root = nil
+      call(shape, first)
     end
   end
 end

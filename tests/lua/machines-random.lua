@@ -110,3 +110,105 @@ for seed = 1, 120 do
   if machine:states() > 20 then large = large + 1 end
 end
 assert(large > 30, large)
+
+-- The same commands as text, in machines that look at each other, for the audit.
+
+local TEXTS = {
+  send = "GATE(s.NAME)", receive = "s.NAME = GATE()", filter = "if GATE() == CONSTANT then return false end",
+  pop = "GATE(s.q:pop())", push = "s.q:push(GATE())", internal = "svl.internal()", swap = "s.r, s.t = s.t, s.r",
+  add = "s.NAME = (s.NAME + CONSTANT) % 3", choose = "s.NAME = svl.choose({ 0, CONSTANT })", store = "s.r.v = s.NAME",
+  load = "s.NAME = ({ [0] = 0, 1, 2 })[s.r.v]", skip = "if s.NAME == CONSTANT then return TO end",
+}
+
+local function write_command(lines, command, other)
+  local function add(text) lines[#lines + 1] = text:gsub("TO", '"' .. command.to .. '"') end
+  add("function(s)")
+  add(("if s.x == %d then return end"):format(command.unless))
+  add(({ pop = "if #s.q == 0 then return end", push = "if s.q:full() then return end" })[command[1][1]] or "")
+  if math.random(3) == 1 then add(('if %s:is("%s") then return end'):format(other, pick(STATES))) end
+  for index = 1, math.min(#command, 3) do
+    local kind, gate, name, constant = table.unpack(command[index])
+    add((TEXTS[kind]:gsub("%u%u%u+", { GATE = gate, NAME = name, CONSTANT = constant })))
+  end
+  add("return TO end,")
+end
+
+-- Gives the lines, and the findings that were seeded in them.
+local function random_model()
+  local lines, seeded = {
+    "local Value = svl.range(0, 2) --[[ a comment",
+    'of two lines ]] local g, h, Box = svl.action("g", Value), svl.action("h", Value), svl.record({ v = Value })',
+    'local a, b, parts = svl.peer("a"), svl.peer("b"), {}',
+  }, {}
+  for name, other in ("ab ba"):gmatch("(%a)(%a)") do
+    local function seed(kind, text)
+      lines[#lines + 1] = text
+      seeded[#seeded + 1] = ("%s %s %d"):format(kind, name, #lines)
+    end
+    lines[#lines + 1] = ('parts[#parts + 1] = svl.machine("%s", {'):format(name)
+    seed("unused-variable", "spare = false,")
+    lines[#lines + 1] = "x = Value, y = Value, r = Box, t = Box, q = svl.queue(1, Value) }, {"
+    seed("unused-transition", "function(s) if s.x > 2 then g(0) end end,")
+    lines[#lines + 1] = "function(s) svl.internal(); if s.y < 0 then"
+    seed("unused-assignment", "s.spare = true end end,")
+    for _, state in ipairs(STATES) do
+      lines[#lines + 1] = ("%q,"):format(state)
+      for _ = 1, math.random(2) do write_command(lines, random_command(), other) end
+    end
+    lines[#lines + 1] = "})"
+  end
+  lines[#lines + 1] = "return svl.par(parts)"
+  return lines, seeded
+end
+
+local reserved = os.tmpname()
+local path = reserved .. ".lua"
+
+-- The findings of the form "never", by kind, component and line.
+local function dead_parts(text, abstract)
+  assert(assert(io.open(path, "wb")):write(text)):close()
+  local dead, _, findings = {}, svl.audit(path, {}, { abstract = abstract, quiet = true })
+  assert(abstract ~= "none" or #findings.open == 0)
+  for _, finding in ipairs(findings) do
+    if finding.kind == "unused-label" then -- the real machine may not even have the gate
+      local model = svl.load(path)
+      local has_gate = table.concat(model:labels()):find(finding.subject .. "(", 1, true)
+      assert(not has_gate or model:equals(model:cut(finding.subject), "strong"), tostring(finding))
+    elseif finding.kind:find("^un") then
+      dead[("%s %s %s"):format(finding.kind, finding.component, finding.place:match("%d+$"))] = true
+      dead[tostring(finding)] = true
+    else
+      assert(finding.possible == (abstract ~= "none"))
+    end
+  end
+  return dead
+end
+
+local function expect_within(some, all, seed)
+  for finding in pairs(some) do assert(all[finding], ("seed %d: %s"):format(seed, finding)) end
+end
+
+local found_quickly = 0
+for seed = 1, 40 do
+  math.randomseed(seed)
+  local lines, seeded = random_model()
+  local text = table.concat(lines, "\n")
+  local exact = dead_parts(text, "none")
+  for _, finding in ipairs(seeded) do assert(exact[finding], ("seed %d: %s is missed"):format(seed, finding)) end
+
+  local variables = dead_parts(text, "variables")
+  expect_within(variables, exact, seed)
+  expect_within(dead_parts(text, "guards"), variables, seed)
+  for _ in pairs(variables) do found_quickly = found_quickly + 1 end
+
+  if seed <= 5 then
+    local saved = "\239\187\191" .. table.concat(lines, "\r\n")
+    for abstract, plain in pairs({ none = exact, variables = variables }) do
+      expect_within(dead_parts(saved, abstract), plain, seed)
+      expect_within(plain, dead_parts(saved, abstract), seed)
+    end
+  end
+end
+os.remove(path)
+os.remove(reserved)
+assert(found_quickly > 200, found_quickly)
