@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define LONGEST_TEXT 300
+#define MOST_ROWS 10000
 
 static void put_sum(struct sheet *sheet, const struct findings *findings)
 {
@@ -71,9 +72,14 @@ static void put_table(struct sheet *sheet, const struct findings *findings)
     sheet_markup(sheet, "<table id=\"properties\" class=\"findings\"><thead><tr><th data-sort=\"text\">Kind"
                         "<th data-sort=\"text\">What is wrong<th data-sort=\"text\">Component"
                         "<th data-sort=\"text\">Place<th data-sort=\"number\">Findings<tbody>\n");
-    for (size_t i = 0; i < findings->groups.count; i++)
+    for (size_t i = 0; i < findings->groups.count && i < MOST_ROWS; i++)
         put_group(sheet, findings, &findings->groups.items[i]);
     sheet_markup(sheet, "</table></section>\n");
+    if (findings->groups.count > MOST_ROWS) {
+        sheet_markup(sheet, "<p class=\"problem undecided\">The page has no room for ");
+        sheet_count(sheet, findings->groups.count - MOST_ROWS, "more cause", "more causes");
+        sheet_markup(sheet, ". CSV and JSON have all.</p>\n");
+    }
 }
 
 enum graph_status findings_draw(struct graph_context *context, const void *subject, struct graph_output *output)

@@ -4,6 +4,7 @@
 
 /* What --show auto prints at most. */
 enum {
+    FEW_CAUSES = 100,
     FEW_TRACES = 10,
     FEW_EFFECTS = 6,
     FEW_HARMLESS = 5,
@@ -118,13 +119,14 @@ void findings_write_text(FILE *stream, const struct findings *findings, enum rep
     size_t left_out = 0;
     for (size_t i = 0; i < findings->groups.count; i++) {
         const struct group *group = &findings->groups.items[i];
-        if (!group->fails && show == SHOW_AUTO && ++harmless > FEW_HARMLESS)
+        harmless += !group->fails;
+        if (show == SHOW_AUTO && (i >= FEW_CAUSES || harmless > FEW_HARMLESS))
             left_out += group->count;
         else
             print_group(stream, findings, group, show == SHOW_AUTO);
     }
     if (left_out)
-        fprintf(stream, "  and %zu more harmless finding%s, which --show false lists\n", left_out, plural(left_out));
+        fprintf(stream, "  and %zu more finding%s, which --show false lists\n", left_out, plural(left_out));
 
     for (size_t i = 0; i < findings->audit.open.count; i++)
         print_part(stream, "open: ", findings->audit.open.items[i], "\n");

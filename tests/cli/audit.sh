@@ -42,6 +42,14 @@ aut long.aut '0 a 0' "${spokes[@]}"
 check "a long group is cut short" prints 1 '^    and 34 more' lts-audit long.aut
 check "unless all is asked for" equal "$(lts-audit long.aut --show false | grep -c '^    unused')" 40
 
+mapfile -t spokes < <(seq -f '%g a 0' 10003)
+aut many.aut '0 a 0' "${spokes[@]}"
+cuts_many_causes() {
+    prints 1 '^  and 19808 more findings' lts-audit many.aut --report many.html --report many.txt &&
+        has many.html 'no room for 4 more causes' && equal "$(grep -c '^unreachable' many.txt)" 10003
+}
+check "so are many causes, on the terminal and the page" cuts_many_causes
+
 lts-minimize -e branching cell.aut -o reduced.ltz
 check "a reduced graph is refused" refuses 'as-is' lts-audit reduced.ltz
 check "except as it is" exits 0 lts-audit reduced.ltz --as-is
