@@ -16,7 +16,7 @@ MAKEFLAGS += -j$(CORES)
 endif
 
 # `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
-PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev libbdd-dev nettle-dev libexpat1-dev libjansson-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
+PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev nettle-dev libexpat1-dev libjansson-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
@@ -33,9 +33,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
 LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -Ilibgraph/include
 LUA_CFLAGS = $(shell pkg-config --cflags lua5.4)
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
-# The shared BuDDy loads the C++ library, which would slow the start of every tool. Only the module needs it.
-BDD_LIBS = -l:libbdd.a
-GRAPH_LIBS = $(BDD_LIBS) -ldeflate -lexpat -lnettle -lz -lm -pthread
+GRAPH_LIBS := -ldeflate -lexpat -lnettle -lz -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
@@ -125,7 +123,6 @@ $(BUILD)/shared/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden
 
-$(MODULE): BDD_LIBS = -lbdd
 $(MODULE): $(call shared_objects,$(SVL_SOURCES) $(GRAPH_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(GRAPH_LIBS)

@@ -1,83 +1,140 @@
-/* Each fact is a projection of a set of reachable states: those in which an act is possible, those that are stuck,
- * those from which hidden steps go on for ever, and those from which no run comes to a move of a component. */
+/* Each fact is read off a set of reachable states: those in which an act is possible, those that are stuck, those from
+ * which hidden steps go on for ever, and those from which no run comes to a move of a component. */
 #include "symbolic/audit.h"
 
-#include "base/bits.h"
 #include "symbolic/space.h"
 
-#define STEP_COST 8 /* a step on diagrams, in the units of the other methods */
+#define STEP_COST 4   /* a step on diagrams, in the units of the other methods */
+#define HOME_TRIALS 8 /* states that are tried as one to which every run can come */
 
 struct survey {
     struct graph_facts *facts;
+    struct graph_diagrams *diagrams;
     struct graph_space space;
     struct graph_steps back;
-    int reachable;
-    int ended;
+    uint32_t reachable;
+    uint32_t ended;
 };
 
-static const struct graph_lts *lts_of(const struct survey *survey, uint32_t component)
+/* An act, and what is asked of it. */
+struct probe {
+    struct survey *survey;
+    const struct graph_act *act;
+    uint32_t mover;     /* unless GRAPH_NONE, a level at which passive transitions do not count */
+    bool *moved;        /* by level */
+    uint32_t operation; /* and the next */
+};
+
+static struct graph_part_facts *part_at(const struct survey *survey, uint32_t level)
 {
-    return survey->facts->network->components.items[component].lts;
+    return &survey->facts->parts[survey->space.floors[level].component];
 }
 
-/* `from` has, by label, the states of the component in which some act takes it. */
-static void note_taken(struct survey *survey, uint32_t component, const int *from)
+/* Whether the move has a transition from the state, or with `active` one that is not passive. */
+static bool offers(const struct survey *survey, uint64_t move, uint32_t state, bool active)
 {
-    const struct graph_lts *lts = lts_of(survey, component);
-    for (uint32_t state = 0; state < lts->state_count; state++) {
-        graph_diagrams_work(survey->space.diagrams, 1);
-        for (uint32_t step = lts->offsets[state]; step < lts->offsets[state + 1]; step++)
-            if (graph_space_follow(&survey->space, from[graph_lts_label(lts, step)], component, state) != GRAPH_EMPTY)
-                graph_set_bit(survey->facts->parts[component].taken, step);
+    const struct graph_lts *lts = survey->space.floors[graph_pair_high(move)].lts;
+    const uint64_t *passive = active ? part_at(survey, graph_pair_high(move))->passive : NULL;
+    uint32_t label = graph_pair_low(move);
+    for (uint32_t step = graph_lts_first_step(lts, state, label);
+         step < lts->offsets[state + 1] && graph_lts_label(lts, step) == label; step++)
+        if (!passive || !graph_bit(passive, step))
+            return true;
+    return false;
+}
+
+/* The states of the set in which the moves from `move` on are possible. */
+static uint32_t enabled(const struct probe *probe, uint32_t move, uint32_t set)
+{
+    struct graph_diagrams *diagrams = probe->survey->diagrams;
+    struct graph_call call = {.operation = probe->operation, .left = set};
+    if (move == probe->act->count)
+        return set;
+    if (graph_recall(diagrams, &call))
+        return call.result;
+
+    uint32_t level = graph_node_level(diagrams, set);
+    bool moves = graph_pair_high(probe->act->moves[move]) == level;
+    size_t first = diagrams->edges.count;
+    for (uint32_t edge = 0; edge < graph_edge_count(diagrams, set); edge++) {
+        uint32_t state = graph_edge_value(diagrams, set, edge);
+        if (!moves || offers(probe->survey, probe->act->moves[move], state, level == probe->mover))
+            graph_add_edge(diagrams, state, enabled(probe, move + moves, graph_edge_child(diagrams, set, edge)));
     }
-    survey->facts->parts[component].taken_complete = true;
+    return graph_remember(diagrams, call, graph_finish_node(diagrams, level, first));
 }
 
-/* Goes down the order, and forgets the variables that it has passed, since no later act has them. */
-static void find_taken(struct survey *survey)
+static void take(const struct probe *probe, uint64_t move, uint32_t state)
 {
-    struct graph_space *space = &survey->space;
-    size_t count = space->network->components.count;
-    int **from = graph_diagrams_allocate(space->diagrams, count, sizeof *from);
-    for (uint32_t component = 0; component < count; component++)
-        from[component] = graph_diagrams_allocate(space->diagrams, lts_of(survey, component)->label_count, sizeof(int));
+    uint32_t level = graph_pair_high(move);
+    const struct graph_lts *lts = probe->survey->space.floors[level].lts;
+    probe->moved[level] |= offers(probe->survey, move, state, true);
+    for (uint32_t step = graph_lts_first_step(lts, state, graph_pair_low(move));
+         step < lts->offsets[state + 1] && graph_lts_label(lts, step) == graph_pair_low(move); step++)
+        graph_set_bit(part_at(probe->survey, level)->taken, step);
+}
 
-    int rest = graph_hold(survey->reachable);
+/* The act is possible in all of the set. */
+static void note_taken(const struct probe *probe, uint32_t move, uint32_t set)
+{
+    struct graph_diagrams *diagrams = probe->survey->diagrams;
+    struct graph_call call = {.operation = probe->operation + 1, .left = set};
+    if (move == probe->act->count || set == GRAPH_EMPTY || graph_recall(diagrams, &call))
+        return;
+
+    bool moves = graph_pair_high(probe->act->moves[move]) == graph_node_level(diagrams, set);
+    for (uint32_t edge = 0; edge < graph_edge_count(diagrams, set); edge++) {
+        if (moves)
+            take(probe, probe->act->moves[move], graph_edge_value(diagrams, set, edge));
+        note_taken(probe, move + moves, graph_edge_child(diagrams, set, edge));
+    }
+    graph_remember(diagrams, call, set);
+}
+
+/* Notes the transitions that are taken from a set of reachable states, and gives by level whether one is a move. */
+static const bool *find_taken(struct survey *survey, uint32_t set)
+{
+    const struct graph_space *space = &survey->space;
+    const struct graph_layer *layers = graph_layers(survey->diagrams, set);
+    bool *moved = graph_diagrams_allocate(survey->diagrams, space->level_count, sizeof *moved);
     for (const struct graph_act *act = space->acts; act < space->acts + space->act_count; act++) {
-        for (int top; (top = graph_top_variable(rest)) < graph_top_variable(act->variables);)
-            graph_replace(&rest, graph_either(graph_cofactor(rest, top, false), graph_cofactor(rest, top, true)));
-
-        int possible = graph_step_by(&survey->back, act, GRAPH_FULL, rest);
-        for (const struct graph_move *move = act->moves; move < act->moves + act->count; move++)
-            graph_absorb(&from[move->component][move->label], graph_space_project(space, possible, move->component));
-        graph_drop(possible);
+        struct probe probe = {survey, act, GRAPH_NONE, moved, graph_new_operations(survey->diagrams, 2)};
+        const struct graph_layer *layer = &layers[graph_pair_high(act->moves[0])];
+        for (size_t i = 0; i < layer->count; i++)
+            note_taken(&probe, 0, enabled(&probe, 0, (uint32_t)layer->nodes[i]));
     }
-    graph_drop(rest);
+    return moved;
+}
 
-    for (uint32_t component = 0; component < count; component++)
-        note_taken(survey, component, from[component]);
+/* The states of the set in which each component that has final states is in one. */
+static uint32_t keep_final(const struct survey *survey, uint32_t operation, uint32_t set)
+{
+    struct graph_diagrams *diagrams = survey->diagrams;
+    struct graph_call call = {.operation = operation, .left = set};
+    if (set <= GRAPH_FULL)
+        return set;
+    if (graph_recall(diagrams, &call))
+        return call.result;
+
+    const uint64_t *final = part_at(survey, graph_node_level(diagrams, set))->final;
+    size_t first = diagrams->edges.count;
+    for (uint32_t edge = 0; edge < graph_edge_count(diagrams, set); edge++)
+        if (!final || graph_bit(final, graph_edge_value(diagrams, set, edge)))
+            graph_add_edge(diagrams, graph_edge_value(diagrams, set, edge),
+                           keep_final(survey, operation, graph_edge_child(diagrams, set, edge)));
+    return graph_remember(diagrams, call, graph_finish_node(diagrams, graph_node_level(diagrams, set), first));
 }
 
 static void find_ends(struct survey *survey)
 {
-    struct graph_space *space = &survey->space;
-    int final = GRAPH_FULL;
     bool can_end = false;
-    for (size_t place = space->network->components.count; place-- > 0;) {
-        const uint64_t *states = survey->facts->parts[space->order[place]].final;
-        int own = states ? graph_space_states(space, space->order[place], states) : GRAPH_FULL;
-        graph_replace(&final, graph_both(own, final));
-        graph_drop(own);
-        can_end |= states != NULL;
-    }
+    for (uint32_t level = 0; level < survey->space.level_count; level++)
+        can_end |= part_at(survey, level)->final != NULL;
 
-    int moving = graph_step(&survey->back, GRAPH_FULL, survey->reachable);
-    int stuck = graph_without(survey->reachable, moving);
-    survey->ended = can_end ? graph_both(stuck, final) : GRAPH_EMPTY;
+    uint32_t moving = graph_step(&survey->back, survey->reachable, survey->reachable);
+    uint32_t stuck = graph_without(survey->diagrams, survey->reachable, moving);
+    survey->ended = can_end ? keep_final(survey, graph_new_operations(survey->diagrams, 1), stuck) : GRAPH_EMPTY;
     survey->facts->deadlock = stuck != survey->ended ? GRAPH_TRUE : GRAPH_FALSE;
-    graph_drop(moving);
-    graph_drop(stuck);
-    graph_drop(final);
 }
 
 static void find_livelock(struct survey *survey)
@@ -89,101 +146,102 @@ static void find_livelock(struct survey *survey)
     bool *chosen = graph_diagrams_allocate(space->diagrams, (size_t)last + 1, sizeof *chosen);
     chosen[GRAPH_TAU] = true;
 
-    struct graph_steps hidden;
-    graph_steps_init(space, chosen, true, &hidden);
-    int endless = graph_hold(survey->reachable);
-    while (graph_replace(&endless, graph_step(&hidden, endless, endless)))
-        continue;
+    struct graph_steps hidden = graph_steps_of(space, chosen, true);
+    uint32_t endless = survey->reachable;
+    for (uint32_t fewer; (fewer = graph_step(&hidden, endless, endless)) != endless;)
+        endless = fewer;
     survey->facts->livelock = endless != GRAPH_EMPTY ? GRAPH_TRUE : GRAPH_FALSE;
-    graph_drop(endless);
 }
 
-/* The states of the component in which taking the label can be a move. */
-static int active_states(struct survey *survey, struct graph_move move, uint64_t *scratch)
+/* One state of a set. Late numbers tend to lie far from the start. */
+static uint32_t pick(struct graph_diagrams *diagrams, uint32_t set)
 {
-    const struct graph_lts *lts = lts_of(survey, move.component);
-    const uint64_t *passive = survey->facts->parts[move.component].passive;
-    if (!passive)
-        return GRAPH_FULL;
-
-    memset(scratch, 0, graph_bit_words(lts->state_count) * sizeof *scratch);
-    for (uint32_t state = 0; state < lts->state_count; state++)
-        for (uint32_t step = graph_lts_first_step(lts, state, move.label);
-             step < lts->offsets[state + 1] && graph_lts_label(lts, step) == move.label; step++)
-            if (!graph_bit(passive, step))
-                graph_set_bit(scratch, state);
-    return graph_space_states(&survey->space, move.component, scratch);
+    if (set == GRAPH_FULL)
+        return set;
+    size_t first = diagrams->edges.count;
+    uint32_t last = graph_edge_count(diagrams, set) - 1;
+    graph_add_edge(diagrams, graph_edge_value(diagrams, set, last),
+                   pick(diagrams, graph_edge_child(diagrams, set, last)));
+    return graph_finish_node(diagrams, graph_node_level(diagrams, set), first);
 }
 
-/* By component: the states, reachable or not, in which it can move. */
-static int *find_moves(struct survey *survey)
+/* If every run can come to one state, no component that can move after that is ever trapped. This spares most systems a
+ * search for each component. */
+static void clear_by_home(struct survey *survey)
 {
-    struct graph_space *space = &survey->space;
-    uint32_t most = 0;
-    for (uint32_t component = 0; component < space->network->components.count; component++)
-        most = lts_of(survey, component)->state_count > most ? lts_of(survey, component)->state_count : most;
-    uint64_t *scratch = graph_diagrams_allocate(space->diagrams, graph_bit_words(most), sizeof *scratch);
-    int *moves = graph_diagrams_allocate(space->diagrams, space->network->components.count, sizeof *moves);
+    struct graph_steps forth = graph_steps_of(&survey->space, NULL, false);
+    uint32_t after = survey->reachable;
+    for (int trial = 0; trial < HOME_TRIALS && after != GRAPH_EMPTY; trial++) {
+        uint32_t home = pick(survey->diagrams, after);
+        uint32_t before = graph_saturate(&survey->back, home, survey->reachable);
+        after = graph_saturate(&forth, home, survey->reachable);
+        if (before == survey->reachable) {
+            const bool *moved = find_taken(survey, after);
+            for (uint32_t level = 0; level < survey->space.level_count; level++)
+                part_at(survey, level)->trapped_complete |= moved[level];
+            return;
+        }
+        after = graph_without(survey->diagrams, after, before);
+    }
+}
 
+static void find_trapped(struct survey *survey, uint32_t level)
+{
+    struct graph_diagrams *diagrams = survey->diagrams;
+    const struct graph_space *space = &survey->space;
+    uint32_t hopeful = survey->ended;
     for (const struct graph_act *act = space->acts; act < space->acts + space->act_count; act++) {
-        for (const struct graph_move *move = act->moves; move < act->moves + act->count; move++) {
-            if (survey->facts->parts[move->component].trapped_complete)
-                continue;
-            int active = active_states(survey, *move, scratch);
-            graph_absorb(&moves[move->component], graph_step_by(&survey->back, act, GRAPH_FULL, active));
-            graph_drop(active);
+        size_t move = graph_words_below(act->moves, act->count, graph_pair(level, 0));
+        if (move < act->count && graph_pair_high(act->moves[move]) == level) {
+            struct probe probe = {survey, act, level, NULL, graph_new_operations(diagrams, 1)};
+            hopeful = graph_either(diagrams, hopeful, enabled(&probe, 0, survey->reachable));
         }
     }
-    return moves;
-}
 
-static void find_trapped(struct survey *survey, uint32_t component, int moves)
-{
-    struct graph_part_facts *part = &survey->facts->parts[component];
-    int free = graph_both(moves, survey->reachable);
-    graph_absorb(&free, graph_hold(survey->ended));
-    graph_replace(&free, graph_saturate(&survey->back, free, survey->reachable));
-
-    int trapped = graph_without(survey->reachable, free);
-    graph_replace(&trapped, graph_space_project(&survey->space, trapped, component));
-    for (uint32_t state = 0; state < lts_of(survey, component)->state_count; state++)
-        if (graph_space_follow(&survey->space, trapped, component, state) != GRAPH_EMPTY &&
-            !(part->final && graph_bit(part->final, state)))
-            graph_set_bit(part->trapped, state);
+    struct graph_part_facts *part = part_at(survey, level);
+    uint32_t trapped =
+        graph_without(diagrams, survey->reachable, graph_saturate(&survey->back, hopeful, survey->reachable));
+    struct graph_layer layer =
+        trapped != GRAPH_EMPTY ? graph_layers(diagrams, trapped)[level] : (struct graph_layer){0};
+    for (size_t i = 0; i < layer.count; i++) {
+        for (uint32_t edge = 0; edge < graph_edge_count(diagrams, (uint32_t)layer.nodes[i]); edge++) {
+            uint32_t state = graph_edge_value(diagrams, (uint32_t)layer.nodes[i], edge);
+            if (!part->final || !graph_bit(part->final, state))
+                graph_set_bit(part->trapped, state);
+        }
+    }
     part->trapped_complete = true;
-    graph_drop(trapped);
-    graph_drop(free);
 }
 
 static void establish(struct graph_diagrams *diagrams, void *data)
 {
-    struct survey survey = {.facts = data};
-    const struct graph_facts *facts = survey.facts;
-    size_t count = facts->network->components.count;
-    graph_space_init(diagrams, facts->network, &survey.space);
-    graph_steps_init(&survey.space, NULL, true, &survey.back);
+    struct survey survey = {.facts = data, .diagrams = diagrams};
+    graph_space_init(diagrams, survey.facts->network, &survey.space);
+    survey.back = graph_steps_of(&survey.space, NULL, true);
     survey.reachable = graph_space_reachable(&survey.space);
 
-    bool taken_complete = true;
-    for (size_t component = 0; component < count; component++)
-        taken_complete &= facts->parts[component].taken_complete;
-    if (!taken_complete)
-        find_taken(&survey);
+    bool trapped_complete = true;
+    find_taken(&survey, survey.reachable);
+    for (uint32_t level = 0; level < survey.space.level_count; level++) {
+        part_at(&survey, level)->taken_complete = true;
+        trapped_complete &= part_at(&survey, level)->trapped_complete;
+    }
     find_ends(&survey);
-    if (facts->livelock == GRAPH_UNKNOWN)
+    if (survey.facts->livelock == GRAPH_UNKNOWN)
         find_livelock(&survey);
 
-    const int *moves = find_moves(&survey);
-    for (size_t place = 0; place < count; place++)
-        if (!facts->parts[survey.space.order[place]].trapped_complete)
-            find_trapped(&survey, survey.space.order[place], moves[survey.space.order[place]]);
+    if (!trapped_complete)
+        clear_by_home(&survey);
+    for (uint32_t level = 0; level < survey.space.level_count; level++)
+        if (!part_at(&survey, level)->trapped_complete)
+            find_trapped(&survey, level);
 }
 
 enum graph_status graph_audit_symbolically(struct graph_context *context, struct graph_facts *facts, uint64_t budget)
 {
-    struct graph_job job = {.run = establish,
-                            .data = facts,
-                            .variables = graph_space_variables(facts->network),
-                            .budget = budget / STEP_COST + (budget > 0)};
+    struct graph_diagram_job job = {.run = establish,
+                                    .data = facts,
+                                    .levels = facts->network->components.count,
+                                    .budget = budget / STEP_COST + (budget > 0)};
     return graph_diagrams_run(context, &job);
 }

@@ -1,57 +1,88 @@
 /* The number of reachable states, with every digit.
  *
- * The number of ways to each node flows down the diagram one variable at a time, so only the numbers of one cut are
- * held at once. */
+ * The number of ways to each node flows down the diagram, so only the numbers of two levels are held at once. Each has
+ * `width` limbs of 32 bits, the lowest first. */
 #include "symbolic/count.h"
 
-#include "symbolic/numeral.h"
 #include "symbolic/space.h"
 
-#define LIMBS_PER_STEP 16 /* of work */
+#define LIMB_BITS 32
+#define DIGITS_PER_GROUP 9
+#define GROUP 1000000000U
+#define LIMBS_PER_STEP 32 /* of work */
+
+struct ways {
+    uint32_t *limbs; /* by node of a layer */
+    size_t width;
+};
 
 struct tally {
-    struct graph_context *context;
     const struct graph_network *network;
     bool (*pause)(void *data);
     void *data;
-
-    struct graph_diagrams *diagrams;
-    int end;         /* of the variables */
-    uint32_t **ways; /* by node: a number for the bits above it, lowest limb first */
-    size_t node_count;
-    int *firsts; /* by bit: a list of its nodes that have a number */
-    int *nexts;  /* by node */
+    struct ways above;
+    struct ways below;
     char *digits;
 };
 
-static size_t bits_above(const struct tally *tally, int node)
+static void add(uint32_t *sum, const uint32_t *number, size_t width)
 {
-    return (size_t)(node == GRAPH_FULL ? tally->end : graph_top_variable(node)) / 2;
+    uint64_t carry = 0;
+    for (size_t i = 0; i < width || carry; i++, carry >>= LIMB_BITS) {
+        carry += (uint64_t)sum[i] + (i < width ? number[i] : 0);
+        sum[i] = (uint32_t)carry;
+    }
 }
 
-static size_t limbs_for(size_t bits)
+static size_t trim(const uint32_t *number, size_t width)
 {
-    return bits / GRAPH_LIMB_BITS + 1;
+    while (width > 0 && number[width - 1] == 0)
+        width--;
+    return width;
 }
 
-/* Adds a number of ways through the first `bits`, which the bits from there to the node multiply. */
-static void add_ways(struct tally *tally, int node, struct graph_numeral ways, size_t bits)
+/* A layer has fewer edges than a limb can count, so the sums need one more. */
+static void flow(struct graph_diagrams *diagrams, struct tally *tally, const struct graph_layer *layer)
 {
-    if (node == GRAPH_EMPTY)
-        return;
-
-    size_t above = bits_above(tally, node);
-    if (!tally->ways[node]) {
-        graph_diagrams_must(tally->diagrams, GRAPH_NEW(tally->context, tally->ways[node], limbs_for(above)));
-        tally->nexts[node] = tally->firsts[above];
-        tally->firsts[above] = node;
+    const struct graph_layer *next = layer + 1;
+    size_t width = 0;
+    for (size_t i = 0; i < layer->count; i++) {
+        size_t needed = trim(tally->above.limbs + i * tally->above.width, tally->above.width);
+        width = needed > width ? needed : width;
     }
 
-    size_t shift = (above - bits) / GRAPH_LIMB_BITS;
-    uint32_t factor = 1U << (above - bits) % GRAPH_LIMB_BITS;
-    graph_add_product((struct graph_numeral){tally->ways[node] + shift, limbs_for(above) - shift},
-                      (struct graph_numeral){&factor, 1}, ways);
-    graph_diagrams_work(tally->diagrams, 1 + ways.count / LIMBS_PER_STEP);
+    tally->below.width = width + 1;
+    graph_diagrams_must(diagrams, GRAPH_NEW(diagrams->context, tally->below.limbs, next->count * tally->below.width));
+    for (size_t i = 0; i < layer->count; i++) {
+        uint32_t node = (uint32_t)layer->nodes[i];
+        graph_diagrams_work(diagrams, 1 + width / LIMBS_PER_STEP);
+        for (uint32_t edge = 0; edge < graph_edge_count(diagrams, node); edge++) {
+            size_t child = graph_words_below(next->nodes, next->count, graph_edge_child(diagrams, node, edge));
+            add(tally->below.limbs + child * tally->below.width, tally->above.limbs + i * tally->above.width, width);
+        }
+    }
+    graph_free(tally->above.limbs);
+    tally->above = tally->below;
+}
+
+/* It uses the number up. */
+static char *spell(struct graph_diagrams *diagrams, uint32_t *number, size_t width)
+{
+    size_t room = (width + 1) * (DIGITS_PER_GROUP + 1);
+    char *end = (char *)graph_diagrams_allocate(diagrams, room + 1, 1) + room;
+    char *first = end;
+    while (width > 0) {
+        uint64_t rest = 0;
+        for (size_t i = width; i-- > 0; rest %= GROUP) {
+            rest = rest << LIMB_BITS | number[i];
+            number[i] = (uint32_t)(rest / GROUP);
+        }
+        width = trim(number, width);
+        for (int i = 0; i < DIGITS_PER_GROUP && (width || rest); i++, rest /= 10)
+            *--first = (char)('0' + rest % 10);
+        graph_diagrams_work(diagrams, width / LIMBS_PER_STEP);
+    }
+    return graph_copy_text(diagrams->context, first, (size_t)(end - first));
 }
 
 static void count(struct graph_diagrams *diagrams, void *data)
@@ -59,29 +90,14 @@ static void count(struct graph_diagrams *diagrams, void *data)
     struct tally *tally = data;
     struct graph_space space;
     graph_space_init(diagrams, tally->network, &space);
-    int reachable = graph_space_reachable(&space);
+    const struct graph_layer *layers = graph_layers(diagrams, graph_space_reachable(&space));
 
-    size_t bits = (size_t)space.end / 2;
-    tally->diagrams = diagrams;
-    tally->end = space.end;
-    tally->firsts = graph_diagrams_allocate(diagrams, bits + 1, sizeof *tally->firsts);
-    tally->nexts = graph_diagrams_allocate(diagrams, graph_diagrams_bound(), sizeof *tally->nexts);
-    graph_diagrams_must(diagrams, GRAPH_NEW(tally->context, tally->ways, graph_diagrams_bound()));
-    tally->node_count = graph_diagrams_bound();
-
-    add_ways(tally, reachable, (struct graph_numeral){&(uint32_t){1}, 1}, 0);
-    for (size_t bit = 0; bit < bits; bit++) {
-        for (int node = tally->firsts[bit]; node; node = tally->nexts[node]) {
-            for (int value = 0; value < 2; value++)
-                add_ways(tally, graph_cofactor(node, 2 * (int)bit, value),
-                         (struct graph_numeral){tally->ways[node], limbs_for(bit)}, bit + 1);
-            graph_free(tally->ways[node]);
-            tally->ways[node] = NULL;
-        }
-    }
-
-    struct graph_numeral all = {tally->ways[GRAPH_FULL], limbs_for(bits)};
-    graph_diagrams_must(diagrams, graph_numeral_spell(tally->context, all, &tally->digits));
+    graph_diagrams_must(diagrams, GRAPH_NEW(diagrams->context, tally->above.limbs, 1));
+    tally->above.width = tally->above.limbs[0] = 1;
+    for (uint32_t level = 0; level < space.level_count; level++)
+        flow(diagrams, tally, &layers[level]);
+    tally->digits = spell(diagrams, tally->above.limbs, tally->above.width);
+    graph_diagrams_must(diagrams, tally->digits ? GRAPH_OK : GRAPH_OUT_OF_MEMORY);
 }
 
 static bool pause_count(void *data)
@@ -93,13 +109,13 @@ static bool pause_count(void *data)
 enum graph_status graph_count_symbolically(struct graph_context *context, const struct graph_network *network,
                                            bool (*pause)(void *data), void *data, char **digits)
 {
-    struct tally tally = {.context = context, .network = network, .pause = pause, .data = data};
-    struct graph_job job = {
-        .run = count, .pause = pause_count, .data = &tally, .variables = graph_space_variables(network)};
+    struct tally tally = {.network = network, .pause = pause, .data = data};
+    struct graph_diagram_job job = {
+        .run = count, .pause = pause_count, .data = &tally, .levels = network->components.count};
     enum graph_status status = graph_diagrams_run(context, &job);
-    for (size_t node = 0; node < tally.node_count; node++)
-        graph_free(tally.ways[node]);
-    graph_free(tally.ways);
+    if (tally.below.limbs != tally.above.limbs)
+        graph_free(tally.below.limbs);
+    graph_free(tally.above.limbs);
     if (job.finished)
         *digits = tally.digits;
     return status;

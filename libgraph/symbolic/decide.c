@@ -17,7 +17,7 @@
 struct verdict {
     struct graph_context *context;
     const struct graph_inquiry *inquiry;
-    struct graph_job job;
+    struct graph_diagram_job job;
     struct graph_sample sample;
     struct graph_interpreter interpreter;
     enum graph_verdict value;
@@ -29,12 +29,11 @@ struct verdict {
     struct graph_interner met;    /* pairs of a state and a fixpoint */
 };
 
-static bool contains(const struct verdict *verdict, int set, const uint64_t *state)
+static bool contains(const struct verdict *verdict, uint32_t set, const uint64_t *state)
 {
     const struct graph_space *space = &verdict->interpreter.space;
-    for (const uint32_t *component = space->order; set > GRAPH_FULL; component++)
-        set = graph_space_follow(space, set, *component,
-                                 graph_stepper_local(&verdict->sample.stepper, state, *component));
+    for (const struct graph_floor *floor = space->floors; set > GRAPH_FULL; floor++)
+        set = graph_child(space->diagrams, set, graph_stepper_local(&verdict->sample.stepper, state, floor->component));
     return set == GRAPH_FULL;
 }
 
@@ -43,17 +42,14 @@ static const uint64_t *here(const struct verdict *verdict)
     return graph_states_vector(&verdict->sample.states, verdict->state);
 }
 
-static bool agrees(const struct verdict *verdict, int set, const uint64_t *state)
+static bool agrees(const struct verdict *verdict, uint32_t set, const uint64_t *state)
 {
     return contains(verdict, set, state) == (verdict->value == GRAPH_TRUE);
 }
 
 static bool node_agrees(struct verdict *verdict, uint32_t node, const uint64_t *state)
 {
-    int set = graph_interpret(&verdict->interpreter, node);
-    bool result = agrees(verdict, set, state);
-    graph_drop(set);
-    return result;
+    return agrees(verdict, graph_interpret(&verdict->interpreter, node), state);
 }
 
 static void must(const struct verdict *verdict, enum graph_status status)
@@ -92,13 +88,12 @@ static uint32_t pass_modality(struct verdict *verdict, const struct graph_node *
 static void approximate(struct verdict *verdict, uint32_t fixpoint)
 {
     struct graph_interpreter *interpreter = &verdict->interpreter;
-    int set = verdict->value == GRAPH_TRUE ? GRAPH_EMPTY : graph_hold(interpreter->reachable);
+    uint32_t set = verdict->value == GRAPH_TRUE ? GRAPH_EMPTY : interpreter->reachable;
     while (!agrees(verdict, set, here(verdict))) {
-        must(verdict, GRAPH_PUSH(verdict->context, verdict->rounds[fixpoint], (uint32_t)set));
-        graph_bind(interpreter, fixpoint, graph_hold(set));
+        must(verdict, GRAPH_PUSH(verdict->context, verdict->rounds[fixpoint], set));
+        graph_bind(interpreter, fixpoint, set);
         set = graph_interpret(interpreter, interpreter->formula->nodes.items[fixpoint].left);
     }
-    graph_drop(set);
 }
 
 static uint32_t pass_fixpoint(struct verdict *verdict, uint32_t fixpoint)
@@ -117,8 +112,7 @@ static uint32_t pass_fixpoint(struct verdict *verdict, uint32_t fixpoint)
     for (uint32_t inner = 0; depth && interpreter->depth > depth; inner++) {
         if (interpreter->meanings[inner].depth > depth) {
             graph_unbind(interpreter, inner);
-            while (verdict->rounds[inner].count > 0)
-                graph_drop((int)verdict->rounds[inner].items[--verdict->rounds[inner].count]);
+            verdict->rounds[inner].count = 0;
         }
     }
 
@@ -134,9 +128,9 @@ static uint32_t pass_fixpoint(struct verdict *verdict, uint32_t fixpoint)
     } else if (!depth) {
         approximate(verdict, fixpoint);
     } else {
-        while (agrees(verdict, (int)rounds->items[rounds->count - 1], here(verdict)))
-            graph_drop((int)rounds->items[--rounds->count]);
-        graph_bind(interpreter, fixpoint, graph_hold((int)rounds->items[rounds->count - 1]));
+        while (agrees(verdict, rounds->items[rounds->count - 1], here(verdict)))
+            rounds->count--;
+        graph_bind(interpreter, fixpoint, rounds->items[rounds->count - 1]);
     }
     return nodes[fixpoint].left;
 }
@@ -169,9 +163,8 @@ static void decide(struct graph_diagrams *diagrams, void *data)
     struct graph_interpreter *interpreter = &verdict->interpreter;
     graph_space_init(diagrams, verdict->inquiry->network, &interpreter->space);
     graph_interpreter_init(interpreter);
-    int holds = graph_interpret(interpreter, interpreter->formula->root);
+    uint32_t holds = graph_interpret(interpreter, interpreter->formula->root);
     verdict->value = contains(verdict, holds, here(verdict)) ? GRAPH_TRUE : GRAPH_FALSE;
-    graph_drop(holds);
 
     if (verdict->job.budget < UINT64_MAX / RUN_BUDGET_FACTOR - LEAST_RUN_BUDGET)
         verdict->job.budget = verdict->job.budget * RUN_BUDGET_FACTOR + LEAST_RUN_BUDGET;
@@ -183,7 +176,7 @@ static enum graph_status find(struct verdict *verdict, struct graph_finding *fin
 {
     GRAPH_TRY(graph_sample_init(&verdict->sample));
     enum graph_status status = graph_diagrams_run(verdict->context, &verdict->job);
-    finding->states = verdict->job.most_nodes;
+    finding->states = verdict->job.nodes;
     finding->remark = graph_format(verdict->context, "nodes of decision diagrams");
     if (verdict->value == GRAPH_UNKNOWN)
         return status;
@@ -212,7 +205,7 @@ enum graph_status graph_decide_symbolically(struct graph_context *context, const
         .inquiry = inquiry,
         .job = {.run = decide,
                 .data = &verdict,
-                .variables = graph_space_variables(inquiry->network),
+                .levels = inquiry->network->components.count,
                 .budget = inquiry->budget ? inquiry->budget : 1},
         .sample = {.context = context, .inquiry = inquiry},
         .interpreter = {.formula = formula,

@@ -1,68 +1,21 @@
-/* The one file that knows BuDDy, and so the one with global state and jumps.
- *
- * BuDDy has one table of nodes in a process. A job takes the lock, starts BuDDy afresh and ends it, so its work does
- * not depend on earlier jobs. BuDDy cannot fail out of an operation, but it calls a hook when it collects nodes, grows
- * or meets an error: these check the budgets, and jump out. It allocates by itself, so an untouched block of the same
- * size stands for its tables in the budget of memory. */
+/* Nodes lie one after another in a pool, and an open table finds them by their edges. A table of the same size
+ * remembers the last call that fell on each place. Both grow with the nodes. */
 #include "symbolic/diagrams.h"
 
-#include "base/bits.h"
-
-#include <bdd.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <string.h>
-#include <time.h>
 
-#define MOST_VARIABLES 2000000 /* BuDDy has 21 bits for one */
-#define MOST_NODES (1 << 29)   /* it doubles their number in an int */
-#define FIRST_NODES 4000
-#define SMALL_TABLE (1 << 20) /* of nodes: below this, it grows unless nearly all are free */
-#define FREE_PERCENT_SMALL 98
-#define FREE_PERCENT_LARGE 60
-#define NODES_PER_ENTRY 8 /* of each of its six caches, which have 24 bytes an entry */
-#define NODE_BYTES (20 + 6 * 24 / NODES_PER_ENTRY)
-#define VARIABLE_BYTES 28
+#define FIRST_SLOTS 1024
+#define SLOTS_PER_NODE 3 /* at least */
 #define STACK_BYTES ((size_t)8 << 20)
-#define STACK_BYTES_PER_VARIABLE 2048
-#define POLL_PERIOD 4096
-#define WAIT_NANOSECONDS 20000000
-#define NANOSECONDS 1000000000
+#define STACK_BYTES_PER_LEVEL 2048
+#define POLL_PERIOD 2048
 
-/* BuDDy exports these, and declares them in a header that it does not install. */
-extern int *bddrefstack;
-int bdd_makenode(unsigned level, int low, int high);
-
-struct memory {
-    struct graph_call call;
-    int result;
+enum junction {
+    BOTH = 1,
+    EITHER,
+    WITHOUT,
 };
-
-struct graph_diagrams {
-    struct graph_context *context;
-    struct graph_job *job;
-    enum graph_status status;
-    jmp_buf exit;
-
-    void *ballast;
-    GRAPH_VECTOR(void *) blocks;
-    struct memory *memories;
-    size_t memory_count; /* a power of two */
-    uint32_t operations;
-    uint64_t steps;
-    uint64_t next_poll;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct graph_diagrams *present; /* for the hooks, which take no data */
-
-void graph_diagrams_must(struct graph_diagrams *diagrams, enum graph_status status)
-{
-    if (status == GRAPH_OK)
-        return;
-    diagrams->status = status;
-    longjmp(diagrams->exit, 1);
-}
 
 void *graph_diagrams_allocate(struct graph_diagrams *diagrams, size_t count, size_t size)
 {
@@ -72,228 +25,196 @@ void *graph_diagrams_allocate(struct graph_diagrams *diagrams, size_t count, siz
     return diagrams->blocks.items[diagrams->blocks.count++] = block;
 }
 
-static void check_budgets(struct graph_diagrams *diagrams)
+void graph_diagrams_work(struct graph_diagrams *diagrams, uint64_t steps)
 {
-    struct graph_job *job = diagrams->job;
-    bddStat statistics;
-    bdd_stats(&statistics);
-    uint64_t nodes = (uint64_t)bdd_getnodenum();
-    job->most_nodes = nodes > job->most_nodes ? nodes : job->most_nodes;
-    diagrams->next_poll = diagrams->steps + POLL_PERIOD;
+    diagrams->steps += steps;
+    if (diagrams->steps < diagrams->next_poll)
+        return;
 
-    graph_diagrams_must(diagrams, graph_poll(diagrams->context, "decision diagrams, nodes", nodes));
-    if ((job->budget && diagrams->steps + (uint64_t)statistics.produced > job->budget) ||
-        (job->pause && job->pause(job->data)))
+    const struct graph_diagram_job *job = diagrams->job;
+    diagrams->next_poll = diagrams->steps + POLL_PERIOD;
+    graph_diagrams_must(diagrams, graph_poll(diagrams->context, "decision diagrams, nodes", job->nodes));
+    if ((job->budget && diagrams->steps > job->budget) || (job->pause && job->pause(job->data)))
         longjmp(diagrams->exit, 1);
 }
 
-void graph_diagrams_work(struct graph_diagrams *diagrams, uint64_t work)
+static void grow_tables(struct graph_diagrams *diagrams)
 {
-    diagrams->steps += work;
-    if (diagrams->steps >= diagrams->next_poll)
-        check_budgets(diagrams);
-}
+    size_t old_size = diagrams->slots ? diagrams->mask + 1 : 0;
+    size_t size = old_size ? 2 * old_size : FIRST_SLOTS;
+    uint64_t *slots = NULL;
+    graph_diagrams_must(diagrams, GRAPH_NEW(diagrams->context, slots, size));
+    diagrams->mask = size - 1;
+    for (size_t i = 0; i < old_size; i++) {
+        size_t place = graph_pair_high(diagrams->slots[i]) & diagrams->mask;
+        while (diagrams->slots[i] && slots[place])
+            place = (place + 1) & diagrams->mask;
+        slots[place] |= diagrams->slots[i];
+    }
+    graph_free(diagrams->slots);
+    diagrams->slots = slots;
 
-static void on_error(int code)
-{
-    enum graph_status status = code == BDD_MEMORY ? GRAPH_OUT_OF_MEMORY : GRAPH_TOO_LARGE;
-    graph_diagrams_must(present, graph_fail(present->context, status, "decision diagrams: %s", bdd_errstring(code)));
-}
-
-static void on_collection(int before, bddGbcStat *statistics)
-{
-    (void)statistics;
-    if (before)
-        check_budgets(present);
+    /* A call belongs where it is, or as far into the new half. */
+    struct graph_call *calls = graph_reallocate(diagrams->context, diagrams->calls, size, sizeof *calls);
+    graph_diagrams_must(diagrams, calls ? GRAPH_OK : GRAPH_OUT_OF_MEMORY);
+    diagrams->calls = calls;
+    if (old_size)
+        memcpy(calls + old_size, calls, old_size * sizeof *calls);
     else
-        memset(present->memories, 0, present->memory_count * sizeof *present->memories);
-}
-
-static void on_growth(int old_nodes, int nodes)
-{
-    (void)old_nodes;
-    struct graph_context *context = present->context;
-    if (nodes > MOST_NODES)
-        on_error(BDD_NODENUM);
-
-    graph_free(present->ballast);
-    graph_free(present->memories);
-    present->memories = NULL;
-    present->memory_count = (size_t)1 << (graph_bit_width((uint64_t)nodes) - 1);
-    present->ballast =
-        graph_allocate(context, (size_t)nodes * NODE_BYTES + present->job->variables * VARIABLE_BYTES, 1);
-    graph_diagrams_must(present, present->ballast ? GRAPH_NEW(context, present->memories, present->memory_count)
-                                                  : GRAPH_OUT_OF_MEMORY);
-    bdd_setminfreenodes(nodes < SMALL_TABLE ? FREE_PERCENT_SMALL : FREE_PERCENT_LARGE);
-}
-
-static void start(struct graph_diagrams *diagrams)
-{
-    int variables = (int)diagrams->job->variables + 1;
-    int nodes = FIRST_NODES + 4 * variables;
-    on_growth(0, nodes);
-    bdd_error_hook(NULL);
-    if (bdd_init(nodes, nodes / NODES_PER_ENTRY) < 0)
-        on_error(BDD_MEMORY);
-
-    bdd_error_hook(on_error);
-    bdd_gbc_hook(on_collection);
-    bdd_resize_hook(on_growth);
-    bdd_setvarnum(variables);
-    bdd_setmaxincrease(MOST_NODES);
-    bdd_setcacheratio(NODES_PER_ENTRY);
-
-    /* An operation may claim a place on this stack before it has the value, and a collection then reads the place. */
-    memset(bddrefstack, 0, 2 * (size_t)variables * sizeof *bddrefstack);
+        memset(calls, 0, size * sizeof *calls);
 }
 
 static void *run_job(void *data)
 {
-    present = data;
-    if (setjmp(present->exit) == 0) {
-        start(present);
-        present->job->run(present, present->job->data);
-        present->job->finished = true;
+    struct graph_diagrams *diagrams = data;
+    if (setjmp(diagrams->exit) == 0) {
+        grow_tables(diagrams);
+        graph_diagrams_must(diagrams, graph_words_append(diagrams->context, &diagrams->pool, (uint64_t[2]){0}, 2));
+        diagrams->job->run(diagrams, diagrams->job->data);
+        diagrams->job->finished = true;
     }
-
-    if (bdd_isrunning())
-        bdd_done();
-    graph_free(present->ballast);
-    graph_free(present->memories);
-    for (size_t i = 0; i < present->blocks.count; i++)
-        graph_free(present->blocks.items[i]);
-    graph_free(present->blocks.items);
-    present = NULL;
     return NULL;
 }
 
-static enum graph_status take_lock(struct graph_context *context)
+enum graph_status graph_diagrams_run(struct graph_context *context, struct graph_diagram_job *job)
 {
-    for (;;) {
-        GRAPH_TRY(graph_poll(context, NULL, 0));
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + WAIT_NANOSECONDS) / NANOSECONDS;
-        until.tv_nsec = (until.tv_nsec + WAIT_NANOSECONDS) % NANOSECONDS;
-        if (pthread_mutex_timedlock(&lock, &until) == 0)
-            return GRAPH_OK;
-    }
-}
-
-enum graph_status graph_diagrams_run(struct graph_context *context, struct graph_job *job)
-{
-    if (job->variables > MOST_VARIABLES)
-        return graph_fail(context, GRAPH_TOO_LARGE, "decision diagrams hold states of at most %d bits",
-                          MOST_VARIABLES / 2);
-    GRAPH_TRY(take_lock(context));
-
-    struct graph_diagrams diagrams = {.context = context, .job = job};
+    struct graph_diagrams diagrams = {.context = context, .job = job, .operations = WITHOUT};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES + job->variables * STACK_BYTES_PER_VARIABLE);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES + job->levels * STACK_BYTES_PER_LEVEL);
     if (pthread_create(&thread, &attributes, run_job, &diagrams) == 0)
         pthread_join(thread, NULL);
     else
         diagrams.status = graph_fail(context, GRAPH_OUT_OF_MEMORY, "out of memory: the system refused a thread");
     pthread_attr_destroy(&attributes);
-    pthread_mutex_unlock(&lock);
+
+    for (size_t i = 0; i < diagrams.blocks.count; i++)
+        graph_free(diagrams.blocks.items[i]);
+    graph_free((void *)diagrams.blocks.items);
+    graph_free(diagrams.pool.items);
+    graph_free(diagrams.edges.items);
+    graph_free(diagrams.slots);
+    graph_free(diagrams.calls);
     return diagrams.status;
 }
 
-size_t graph_diagrams_bound(void)
+static void limit(struct graph_diagrams *diagrams, uint64_t number)
 {
-    return (size_t)bdd_getallocnum();
+    if (number >= UINT32_MAX)
+        graph_diagrams_must(diagrams, graph_fail(diagrams->context, GRAPH_TOO_LARGE,
+                                                 "decision diagrams are past %u edges or operations", UINT32_MAX));
 }
 
-int graph_hold(int diagram)
+static bool has_edges(const struct graph_diagrams *diagrams, uint32_t node, const uint64_t *edges, size_t count)
 {
-    return bdd_addref(diagram);
+    return graph_edge_count(diagrams, node) == count &&
+           memcmp(diagrams->pool.items + node + 1, edges, count * sizeof *edges) == 0;
 }
 
-void graph_drop(int diagram)
+/* Equal edges imply equal levels. */
+uint32_t graph_finish_node(struct graph_diagrams *diagrams, uint32_t level, size_t first)
 {
-    bdd_delref(diagram);
-}
+    size_t count = diagrams->edges.count - first;
+    if (count == 0)
+        return GRAPH_EMPTY;
 
-int graph_top_variable(int diagram)
-{
-    return diagram <= GRAPH_FULL ? GRAPH_NO_VARIABLE : bdd_var(diagram);
-}
+    const uint64_t *edges = diagrams->edges.items + first;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += graph_mix(edges[i]);
+    uint32_t hash = (uint32_t)sum;
+    diagrams->edges.count = first;
 
-int graph_cofactor(int diagram, int variable, bool value)
-{
-    if (graph_top_variable(diagram) != variable)
-        return diagram;
-    return value ? bdd_high(diagram) : bdd_low(diagram);
-}
+    size_t place = hash & diagrams->mask;
+    for (uint64_t slot; (slot = diagrams->slots[place]); place = (place + 1) & diagrams->mask)
+        if (graph_pair_high(slot) == hash && has_edges(diagrams, graph_pair_low(slot), edges, count))
+            return graph_pair_low(slot);
 
-int graph_branch(int variable, int low, int high)
-{
-    int node = graph_hold(bdd_makenode((unsigned)variable, low, high));
-    graph_drop(low);
-    graph_drop(high);
+    uint32_t node = (uint32_t)diagrams->pool.count;
+    limit(diagrams, diagrams->pool.count + 1 + count);
+    graph_diagrams_must(diagrams, GRAPH_PUSH(diagrams->context, diagrams->pool, graph_pair(level, (uint32_t)count)));
+    graph_diagrams_must(diagrams, graph_words_append(diagrams->context, &diagrams->pool, edges, count));
+    diagrams->slots[place] = graph_pair(hash, node);
+    if (++diagrams->job->nodes * SLOTS_PER_NODE > diagrams->mask)
+        grow_tables(diagrams);
     return node;
 }
 
-int graph_both(int left, int right)
+static uint32_t join(struct graph_diagrams *diagrams, enum junction junction, uint32_t left, uint32_t right);
+
+static uint32_t join_edges(struct graph_diagrams *diagrams, enum junction junction, uint32_t left, uint32_t right)
 {
-    return graph_hold(left == GRAPH_FULL ? right : right == GRAPH_FULL ? left : bdd_and(left, right));
+    size_t first = diagrams->edges.count;
+    uint32_t counts[] = {graph_edge_count(diagrams, left), graph_edge_count(diagrams, right)};
+    for (uint32_t i = 0, j = 0; i < counts[0] || j < counts[1];) {
+        uint32_t one = i < counts[0] ? graph_edge_value(diagrams, left, i) : UINT32_MAX;
+        uint32_t other = j < counts[1] ? graph_edge_value(diagrams, right, j) : UINT32_MAX;
+        uint32_t below_left = one <= other ? graph_edge_child(diagrams, left, i++) : GRAPH_EMPTY;
+        uint32_t below_right = other <= one ? graph_edge_child(diagrams, right, j++) : GRAPH_EMPTY;
+        graph_add_edge(diagrams, one < other ? one : other, join(diagrams, junction, below_left, below_right));
+    }
+
+    /* The result is often an operand, which is at hand. */
+    for (size_t i = 0; i < 2 && diagrams->edges.count > first; i++) {
+        if (has_edges(diagrams, i ? right : left, diagrams->edges.items + first, diagrams->edges.count - first)) {
+            diagrams->edges.count = first;
+            return i ? right : left;
+        }
+    }
+    return graph_finish_node(diagrams, graph_node_level(diagrams, left), first);
 }
 
-int graph_either(int left, int right)
+static inline uint32_t join(struct graph_diagrams *diagrams, enum junction junction, uint32_t left, uint32_t right)
 {
-    return graph_hold(left == GRAPH_EMPTY ? right : right == GRAPH_EMPTY ? left : bdd_or(left, right));
+    if (left == right)
+        return junction == WITHOUT ? GRAPH_EMPTY : left;
+    if (left == GRAPH_EMPTY || right == GRAPH_EMPTY)
+        return junction == BOTH ? GRAPH_EMPTY : junction == EITHER ? left + right : left;
+
+    bool swaps = junction != WITHOUT && left > right;
+    struct graph_call call = {.operation = junction, .left = swaps ? right : left, .right = swaps ? left : right};
+    if (graph_recall(diagrams, &call))
+        return call.result;
+    return graph_remember(diagrams, call, join_edges(diagrams, junction, left, right));
 }
 
-/* BuDDy's own difference walks all of one operand where the other is constant or the same. */
-int graph_without(int left, int right)
+uint32_t graph_both(struct graph_diagrams *diagrams, uint32_t left, uint32_t right)
 {
-    if (left == GRAPH_EMPTY || right == GRAPH_FULL || left == right)
-        return GRAPH_EMPTY;
-    if (right == GRAPH_EMPTY)
-        return graph_hold(left);
+    return join(diagrams, BOTH, left, right);
+}
 
-    int result;
-    struct graph_call call = {UINT32_MAX, {left, right}};
-    if (graph_recall(present, &call, &result))
-        return result;
+uint32_t graph_either(struct graph_diagrams *diagrams, uint32_t left, uint32_t right)
+{
+    return join(diagrams, EITHER, left, right);
+}
 
-    int top =
-        graph_top_variable(left) < graph_top_variable(right) ? graph_top_variable(left) : graph_top_variable(right);
-    int low = graph_without(graph_cofactor(left, top, false), graph_cofactor(right, top, false));
-    int high = graph_without(graph_cofactor(left, top, true), graph_cofactor(right, top, true));
-    return graph_remember(present, &call, graph_branch(top, low, high));
+uint32_t graph_without(struct graph_diagrams *diagrams, uint32_t left, uint32_t right)
+{
+    return join(diagrams, WITHOUT, left, right);
+}
+
+struct graph_layer *graph_layers(struct graph_diagrams *diagrams, uint32_t set)
+{
+    struct graph_layer *layers = graph_diagrams_allocate(diagrams, diagrams->job->levels + 1, sizeof *layers);
+    struct graph_words *found = &diagrams->edges;
+    graph_add_edge(diagrams, 0, set);
+    for (struct graph_layer *layer = layers; found->count > 0; layer++) {
+        layer->count = graph_sort_unique(found->items, found->count);
+        layer->nodes = graph_diagrams_allocate(diagrams, layer->count, sizeof *layer->nodes);
+        memcpy(layer->nodes, found->items, layer->count * sizeof *layer->nodes);
+        found->count = 0;
+        graph_diagrams_work(diagrams, layer->count);
+        for (size_t i = 0; i < layer->count; i++)
+            for (uint32_t edge = 0; edge < graph_edge_count(diagrams, (uint32_t)layer->nodes[i]); edge++)
+                graph_add_edge(diagrams, 0, graph_edge_child(diagrams, (uint32_t)layer->nodes[i], edge));
+    }
+    return layers;
 }
 
 uint32_t graph_new_operations(struct graph_diagrams *diagrams, size_t count)
 {
-    if (count >= UINT32_MAX - diagrams->operations)
-        on_error(BDD_RANGE);
+    limit(diagrams, diagrams->operations + count);
     diagrams->operations += (uint32_t)count;
     return diagrams->operations - (uint32_t)count + 1;
-}
-
-static struct memory *place_of(const struct graph_diagrams *diagrams, const struct graph_call *call)
-{
-    uint64_t words[2];
-    memcpy(words, call->operands, sizeof words);
-    return &diagrams->memories[graph_mix(words[0] + graph_mix(words[1]) * (2 * (uint64_t)call->operation + 1)) &
-                               (diagrams->memory_count - 1)];
-}
-
-bool graph_recall(struct graph_diagrams *diagrams, const struct graph_call *call, int *result)
-{
-    graph_diagrams_work(diagrams, 1);
-    const struct memory *memory = place_of(diagrams, call);
-    if (memcmp(&memory->call, call, sizeof *call) != 0)
-        return false;
-    *result = graph_hold(memory->result);
-    return true;
-}
-
-int graph_remember(struct graph_diagrams *diagrams, const struct graph_call *call, int result)
-{
-    *place_of(diagrams, call) = (struct memory){*call, result};
-    return result;
 }

@@ -17,19 +17,19 @@ void graph_interpreter_init(struct graph_interpreter *interpreter)
 
 static const struct graph_steps *steps_of(struct graph_interpreter *interpreter, uint32_t action)
 {
-    if (!interpreter->steps[action].diagrams) {
+    if (!interpreter->steps[action].space) {
         bool *chosen = graph_diagrams_allocate(interpreter->space.diagrams, interpreter->label_count, sizeof *chosen);
         for (uint32_t label = 0; label < interpreter->label_count; label++)
             chosen[label] = graph_satisfies(interpreter->alphabet, interpreter->alphabet->letters[label], action);
-        graph_steps_init(&interpreter->space, chosen, true, &interpreter->steps[action]);
+        interpreter->steps[action] = graph_steps_of(&interpreter->space, chosen, true);
     }
     return &interpreter->steps[action];
 }
 
-void graph_bind(struct graph_interpreter *interpreter, uint32_t fixpoint, int set)
+void graph_bind(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t set)
 {
     struct graph_meaning *meaning = &interpreter->meanings[fixpoint];
-    graph_replace(&meaning->set, set);
+    meaning->set = set;
     if (!meaning->depth)
         meaning->depth = ++interpreter->depth;
     meaning->leans = meaning->depth;
@@ -44,24 +44,21 @@ void graph_unbind(struct graph_interpreter *interpreter, uint32_t fixpoint)
     interpreter->epoch++;
 }
 
-/* It takes over the reference. */
-static int negate_if(const struct graph_interpreter *interpreter, bool negated, int set)
+static uint32_t negate_if(const struct graph_interpreter *interpreter, bool negated, uint32_t set)
 {
-    if (negated)
-        graph_replace(&set, graph_without(interpreter->reachable, set));
-    return set;
+    return negated ? graph_without(interpreter->space.diagrams, interpreter->reachable, set) : set;
 }
 
-static int operand(struct graph_interpreter *interpreter, uint32_t node, uint32_t *leans)
+static uint32_t operand(struct graph_interpreter *interpreter, uint32_t node, uint32_t *leans)
 {
-    int set = graph_interpret(interpreter, node);
+    uint32_t set = graph_interpret(interpreter, node);
     *leans = interpreter->meanings[node].leans < *leans ? interpreter->meanings[node].leans : *leans;
     return set;
 }
 
 /* Finds a way through junctions from the node to a step back to the fixpoint. It narrows `*within` to where the other
  * operands on the way let that step decide. Gives the action, or GRAPH_NONE. */
-static uint32_t find_loop(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t number, int *within)
+static uint32_t find_loop(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t number, uint32_t *within)
 {
     const struct graph_node *nodes = interpreter->formula->nodes.items;
     const struct graph_node *node = &nodes[number];
@@ -79,30 +76,28 @@ static uint32_t find_loop(struct graph_interpreter *interpreter, uint32_t fixpoi
         action = find_loop(interpreter, fixpoint, node->right, within);
     }
     if (action != GRAPH_NONE && node->kind == (greatest ? NODE_OR : NODE_AND)) {
-        int side = graph_interpret(interpreter, other);
-        graph_replace(within, greatest ? graph_without(*within, side) : graph_both(*within, side));
-        graph_drop(side);
+        uint32_t side = graph_interpret(interpreter, other);
+        *within = (greatest ? graph_without : graph_both)(interpreter->space.diagrams, *within, side);
     }
     return action;
 }
 
-static int solve_fixpoint(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t *leans)
+static uint32_t solve_fixpoint(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t *leans)
 {
     const struct graph_node *node = &interpreter->formula->nodes.items[fixpoint];
     const struct graph_meaning *meaning = &interpreter->meanings[fixpoint];
     bool greatest = node->kind == NODE_GREATEST;
     graph_bind(interpreter, fixpoint, negate_if(interpreter, greatest, GRAPH_EMPTY));
 
-    int next;
+    uint32_t next;
     while ((next = operand(interpreter, node->left, leans)) != meaning->set) {
-        int within = graph_hold(interpreter->reachable);
+        uint32_t within = interpreter->reachable;
         uint32_t action = find_loop(interpreter, fixpoint, node->left, &within);
         if (action != GRAPH_NONE) {
             next = negate_if(interpreter, greatest, next);
-            graph_replace(&next, graph_saturate(steps_of(interpreter, action), next, within));
+            next = graph_saturate(steps_of(interpreter, action), next, within);
             next = negate_if(interpreter, greatest, next);
         }
-        graph_drop(within);
         graph_bind(interpreter, fixpoint, next);
     }
 
@@ -112,7 +107,7 @@ static int solve_fixpoint(struct graph_interpreter *interpreter, uint32_t fixpoi
     return next;
 }
 
-static int solve(struct graph_interpreter *interpreter, uint32_t number, uint32_t *leans)
+static uint32_t solve(struct graph_interpreter *interpreter, uint32_t number, uint32_t *leans)
 {
     const struct graph_node *node = &interpreter->formula->nodes.items[number];
     if (number <= NODE_FALSE)
@@ -120,31 +115,27 @@ static int solve(struct graph_interpreter *interpreter, uint32_t number, uint32_
     if (graph_is_fixpoint(node))
         return solve_fixpoint(interpreter, number, leans);
 
-    int set = operand(interpreter, node->left, leans);
+    uint32_t set = operand(interpreter, node->left, leans);
     if (graph_is_junction(node)) {
-        int right = operand(interpreter, node->right, leans);
-        graph_replace(&set, node->kind == NODE_AND ? graph_both(set, right) : graph_either(set, right));
-        graph_drop(right);
-        return set;
+        uint32_t right = operand(interpreter, node->right, leans);
+        return (node->kind == NODE_AND ? graph_both : graph_either)(interpreter->space.diagrams, set, right);
     }
 
-    /* All successors of a reachable state are reachable. */
     set = negate_if(interpreter, node->kind == NODE_BOX, set);
-    graph_replace(&set, graph_step(steps_of(interpreter, node->action),
-                                   set == interpreter->reachable ? GRAPH_FULL : set, interpreter->reachable));
+    set = graph_step(steps_of(interpreter, node->action), set, interpreter->reachable);
     return negate_if(interpreter, node->kind == NODE_BOX, set);
 }
 
-int graph_interpret(struct graph_interpreter *interpreter, uint32_t node)
+uint32_t graph_interpret(struct graph_interpreter *interpreter, uint32_t node)
 {
     struct graph_meaning *meaning = &interpreter->meanings[node];
     graph_diagrams_work(interpreter->space.diagrams, 1);
     if (!meaning->depth && meaning->epoch < interpreter->epoch) {
         uint32_t leans = GRAPH_NONE;
-        int set = solve(interpreter, node, &leans);
-        graph_replace(&meaning->set, set);
+        uint32_t set = solve(interpreter, node, &leans);
+        meaning->set = set;
         meaning->leans = leans;
         meaning->epoch = leans == GRAPH_NONE ? ALWAYS : interpreter->epoch;
     }
-    return graph_hold(meaning->set);
+    return meaning->set;
 }

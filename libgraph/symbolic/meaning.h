@@ -6,7 +6,7 @@
 #include "symbolic/space.h"
 
 struct graph_meaning {
-    int set;
+    uint32_t set;
     uint64_t epoch; /* in which the set is right; UINT64_MAX if it always is */
     uint32_t leans; /* the least depth of a bound fixpoint that the set depends on, or GRAPH_NONE */
     uint32_t depth; /* of a bound fixpoint, from 1; otherwise 0 */
@@ -17,7 +17,7 @@ struct graph_interpreter {
     const struct graph_formula *formula;
     const struct graph_alphabet *alphabet;
     uint32_t label_count;
-    int reachable;
+    uint32_t reachable;
     struct graph_meaning *meanings; /* by node */
     struct graph_steps *steps;      /* by action; empty until they are needed */
     uint64_t epoch;                 /* it changes with any variable */
@@ -28,10 +28,10 @@ struct graph_interpreter {
 void graph_interpreter_init(struct graph_interpreter *interpreter);
 
 /* Where the node holds, with the variables as they are bound. */
-int graph_interpret(struct graph_interpreter *interpreter, uint32_t node);
+uint32_t graph_interpret(struct graph_interpreter *interpreter, uint32_t node);
 
-/* Makes a fixpoint stand for a set, and takes over the reference of that. */
-void graph_bind(struct graph_interpreter *interpreter, uint32_t fixpoint, int set);
+/* Makes a fixpoint stand for a set. */
+void graph_bind(struct graph_interpreter *interpreter, uint32_t fixpoint, uint32_t set);
 
 /* For the fixpoint that was bound last. */
 void graph_unbind(struct graph_interpreter *interpreter, uint32_t fixpoint);

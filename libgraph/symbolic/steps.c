@@ -1,198 +1,174 @@
 /* Images, and their closure by saturation (after Ciardo, Luettgen and Siminiceanu).
  *
- * An act leaves alone all that is above its top variable, so it is applied to the nodes there and not to the whole set.
- * A tier has the acts with one top variable. A node is saturated from a tier on when no act of that tier or a lower one
- * adds to it. Nodes are saturated from the bottom up, and each that an image makes is saturated at once, so the sets on
- * the way stay near the size of the last. A union of saturated nodes is saturated.
+ * An act leaves alone all that is above its first move, so it is applied to the nodes there and not to the whole set. A
+ * node is saturated when no act that starts at its level or below adds to it. Nodes are saturated from the bottom up,
+ * and each that an image makes is saturated at once, so the sets on the way stay near the size of the last. A union of
+ * saturated nodes is saturated.
  *
- * In each call, the operands have no variable above the tier before `tier`. */
+ * Every call goes down a level, so each level has at most one node in the making. */
 #include "symbolic/space.h"
 
 enum operation {
     SATURATE,
-    FIRE,
     STEP,
-    OPERATION_COUNT,
+    FIRE, /* and then two for each act: without saturation, and with it */
 };
 
-void graph_steps_init(const struct graph_space *space, const bool *chosen, bool backwards, struct graph_steps *steps)
-{
-    struct graph_diagrams *diagrams = space->diagrams;
-    *steps = (struct graph_steps){.diagrams = diagrams, .backwards = backwards};
-    steps->acts = graph_diagrams_allocate(diagrams, space->act_count, sizeof *steps->acts);
-    steps->tiers = graph_diagrams_allocate(diagrams, space->network->components.count + 1, sizeof *steps->tiers);
-    graph_diagrams_work(diagrams, space->act_count);
-
-    uint32_t count = 0;
-    for (const struct graph_act *act = space->acts; act < space->acts + space->act_count; act++) {
-        if (chosen && !chosen[act->result])
-            continue;
-        int last = count ? steps->acts[count - 1].variables : GRAPH_FULL;
-        if (graph_top_variable(last) != graph_top_variable(act->variables))
-            steps->tiers[steps->tier_count++] = count;
-        if (last != act->variables)
-            steps->acts[count++].variables = act->variables;
-        graph_absorb(&steps->acts[count - 1].relation, graph_hold(act->relation));
-    }
-    steps->tiers[steps->tier_count] = count;
-    steps->operations = graph_new_operations(diagrams, ((size_t)steps->tier_count + 1) * OPERATION_COUNT);
-}
-
-static uint32_t operation_of(const struct graph_steps *steps, enum operation operation, uint32_t tier)
-{
-    return steps->operations + tier * OPERATION_COUNT + operation;
-}
-
-static int top_of_tier(const struct graph_steps *steps, uint32_t tier)
-{
-    return tier < steps->tier_count ? graph_top_variable(steps->acts[steps->tiers[tier]].variables) : GRAPH_NO_VARIABLE;
-}
-
-static int top_of_both(int one, int other)
-{
-    int tops[] = {graph_top_variable(one), graph_top_variable(other)};
-    return tops[0] < tops[1] ? tops[0] : tops[1];
-}
-
-/* What is left of an act below some variable. */
-struct rest {
-    int relation;
-    int variables;
+struct firing {
+    const struct graph_steps *steps;
+    uint32_t act;
+    bool saturates;
 };
 
-static int saturate(const struct graph_steps *steps, uint32_t tier, int set, int within);
-static int fire(const struct graph_steps *steps, uint32_t tier, struct rest act, int set, int within);
-
-/* The part of the image in which the variable `top` has that value. */
-static int fire_into(const struct graph_steps *steps, uint32_t tier, const struct graph_call *call, int top, bool value)
+struct graph_steps graph_steps_of(const struct graph_space *space, const bool *chosen, bool backwards)
 {
-    struct rest act = {call->operands[2], call->operands[3]};
-    int set = call->operands[0];
-    int within = graph_cofactor(call->operands[1], top, value);
-    if (graph_top_variable(act.variables) != top)
-        return fire(steps, tier, act, graph_cofactor(set, top, value), within);
+    uint32_t operations = graph_new_operations(space->diagrams, FIRE + 2 * (size_t)space->act_count);
+    return (struct graph_steps){space, chosen, backwards, operations};
+}
 
-    int result = GRAPH_EMPTY;
-    struct rest rest = {.variables = graph_cofactor(act.variables, top, true)};
-    for (int old = 0; old < 2; old++) {
-        int source = graph_cofactor(set, top, old);
-        if (source == GRAPH_EMPTY)
+/* Adds to what follows a state in the node in the making. */
+static void add(struct graph_diagrams *diagrams, struct graph_floor *floor, uint32_t state, uint32_t more)
+{
+    uint32_t old = floor->children[state];
+    floor->children[state] = graph_either(diagrams, old, more);
+    if (floor->children[state] == old)
+        return;
+
+    if (old == GRAPH_EMPTY)
+        floor->values[floor->value_count++] = state;
+    if (!floor->queued[state]) {
+        uint32_t place = floor->first_queued + floor->queued_count++;
+        floor->queue[place < floor->lts->state_count ? place : place - floor->lts->state_count] = state;
+        floor->queued[state] = true;
+    }
+}
+
+static uint32_t finish(const struct graph_space *space, uint32_t level)
+{
+    struct graph_floor *floor = &space->floors[level];
+    size_t first = space->diagrams->edges.count;
+    graph_sort(floor->values, floor->value_count);
+    for (const uint64_t *state = floor->values; state < floor->values + floor->value_count; state++) {
+        graph_add_edge(space->diagrams, (uint32_t)*state, floor->children[*state]);
+        floor->children[*state] = GRAPH_EMPTY;
+        floor->queued[*state] = false;
+    }
+    floor->value_count = floor->first_queued = floor->queued_count = 0;
+    return graph_finish_node(space->diagrams, level, first);
+}
+
+static uint32_t fire(const struct firing *firing, uint32_t move, uint32_t set, uint32_t within);
+
+/* Adds the image of what follows a state, under the rest of an act, to the state that its move leads to. */
+static void follow(const struct firing *firing, uint32_t move, struct graph_floor *floor, uint32_t target,
+                   uint32_t below, uint32_t within)
+{
+    struct graph_diagrams *diagrams = firing->steps->space->diagrams;
+    uint32_t bound = graph_child(diagrams, within, target);
+    if (bound != GRAPH_EMPTY && bound != floor->children[target])
+        add(diagrams, floor, target, fire(firing, move, below, bound));
+}
+
+/* Fires the acts that start at this level from one state. */
+static void lead(struct firing firing, struct graph_floor *floor, uint32_t state, uint32_t below, uint32_t within)
+{
+    const struct graph_steps *steps = firing.steps;
+    const struct graph_arrows *rows = &floor->directions[steps->backwards];
+    for (uint32_t i = rows->starts[state]; i < rows->starts[state + 1]; i++) {
+        const uint32_t *leads = floor->leads + graph_pair_high(rows->arrows[i]);
+        for (firing.act = leads[0]; firing.act < leads[1]; firing.act++)
+            if (!steps->chosen || steps->chosen[steps->space->acts[firing.act].result])
+                follow(&firing, 1, floor, graph_pair_low(rows->arrows[i]), below, within);
+    }
+}
+
+/* Saturates the node in the making, whose children are saturated. */
+static void settle(const struct graph_steps *steps, struct graph_floor *floor, uint32_t within)
+{
+    while (floor->queued_count > 0) {
+        uint32_t state = floor->queue[floor->first_queued++];
+        floor->first_queued = floor->first_queued < floor->lts->state_count ? floor->first_queued : 0;
+        floor->queued_count--;
+        floor->queued[state] = false;
+        graph_diagrams_work(steps->space->diagrams, 1);
+        lead((struct firing){.steps = steps, .saturates = true}, floor, state, floor->children[state], within);
+    }
+}
+
+/* The image of a set under the moves of an act from `move` on. */
+static uint32_t fire(const struct firing *firing, uint32_t move, uint32_t set, uint32_t within)
+{
+    const struct graph_steps *steps = firing->steps;
+    struct graph_diagrams *diagrams = steps->space->diagrams;
+    const struct graph_act *act = &steps->space->acts[firing->act];
+    if (move == act->count && within == GRAPH_FULL)
+        return set;
+    if (move == act->count) {
+        set = graph_both(diagrams, set, within);
+        return firing->saturates ? graph_saturate(steps, set, within) : set;
+    }
+
+    struct graph_call call = {steps->operations + FIRE + 2 * firing->act + firing->saturates, set, within, 0};
+    if (graph_recall(diagrams, &call))
+        return call.result;
+
+    uint32_t level = graph_node_level(diagrams, set);
+    struct graph_floor *floor = &steps->space->floors[level];
+    const struct graph_arrows *rows = &floor->directions[steps->backwards];
+    uint32_t label = graph_pair_low(act->moves[move]);
+    for (uint32_t edge = 0; edge < graph_edge_count(diagrams, set); edge++) {
+        uint32_t state = graph_edge_value(diagrams, set, edge);
+        uint32_t below = graph_edge_child(diagrams, set, edge);
+        if (graph_pair_high(act->moves[move]) != level) {
+            follow(firing, move, floor, state, below, within);
             continue;
-        rest.relation = graph_cofactor(act.relation, top, steps->backwards ? value : old);
-        rest.relation = graph_cofactor(rest.relation, top + 1, steps->backwards ? old : value);
-        if (rest.relation != GRAPH_EMPTY)
-            graph_absorb(&result, fire(steps, tier, rest, source, within));
+        }
+
+        const uint64_t *arrow = rows->arrows + rows->starts[state];
+        const uint64_t *end = rows->arrows + rows->starts[state + 1];
+        arrow += graph_words_below(arrow, (size_t)(end - arrow), graph_pair(label, 0));
+        for (; arrow < end && graph_pair_high(*arrow) == label; arrow++)
+            follow(firing, move + 1, floor, graph_pair_low(*arrow), below, within);
     }
-    return result;
+    if (firing->saturates)
+        settle(steps, floor, within);
+    return graph_remember(diagrams, call, finish(steps->space, level));
 }
 
-/* The image of the set, saturated from the tier on. */
-static int fire(const struct graph_steps *steps, uint32_t tier, struct rest act, int set, int within)
+static uint32_t apply(const struct graph_steps *steps, enum operation operation, uint32_t set, uint32_t within)
 {
-    if (set == GRAPH_EMPTY || within == GRAPH_EMPTY)
-        return GRAPH_EMPTY;
+    struct graph_diagrams *diagrams = steps->space->diagrams;
+    struct graph_call call = {steps->operations + operation, set, within, 0};
+    if (graph_recall(diagrams, &call))
+        return call.result;
 
-    int result;
-    if (act.variables == GRAPH_FULL) {
-        result = graph_both(set, within);
-        graph_replace(&result, saturate(steps, tier, result, within));
-        return result;
+    uint32_t level = graph_node_level(diagrams, set);
+    struct graph_floor *floor = &steps->space->floors[level];
+    for (uint32_t edge = 0; edge < graph_edge_count(diagrams, set); edge++) {
+        uint32_t state = graph_edge_value(diagrams, set, edge);
+        uint32_t below = graph_edge_child(diagrams, set, edge);
+        uint32_t bound = graph_child(diagrams, within, state);
+        add(diagrams, floor, state, (operation == STEP ? graph_step : graph_saturate)(steps, below, bound));
+        if (operation == STEP)
+            lead((struct firing){.steps = steps}, floor, state, below, within);
     }
-
-    struct graph_call call = {operation_of(steps, FIRE, tier), {set, within, act.relation, act.variables}};
-    if (graph_recall(steps->diagrams, &call, &result))
-        return result;
-
-    int top = top_of_both(set, within);
-    top = graph_top_variable(act.variables) < top ? graph_top_variable(act.variables) : top;
-    if (top_of_tier(steps, tier) <= top) {
-        result = fire(steps, tier + 1, act, set, within);
-        graph_replace(&result, saturate(steps, tier, result, within));
-    } else {
-        int low = fire_into(steps, tier, &call, top, false);
-        result = graph_branch(top, low, fire_into(steps, tier, &call, top, true));
-    }
-    return graph_remember(steps->diagrams, &call, result);
+    if (operation == SATURATE)
+        settle(steps, floor, within);
+    return graph_remember(diagrams, call, finish(steps->space, level));
 }
 
-static int saturate_tier(const struct graph_steps *steps, uint32_t tier, int set, int within)
+uint32_t graph_saturate(const struct graph_steps *steps, uint32_t set, uint32_t within)
 {
-    const struct graph_act *acts = steps->acts + steps->tiers[tier];
-    uint32_t count = steps->tiers[tier + 1] - steps->tiers[tier];
-    int result = saturate(steps, tier + 1, set, within);
-    for (uint32_t i = 0, idle = 0; idle < count && result != within; i = (i + 1) % count, idle++) {
-        struct rest act = {acts[i].relation, acts[i].variables};
-        while (graph_absorb(&result, fire(steps, tier + 1, act, result, within)))
-            idle = 0;
-    }
-    return result;
+    return set <= GRAPH_FULL || within == GRAPH_EMPTY || set == within ? set : apply(steps, SATURATE, set, within);
 }
 
-static int saturate(const struct graph_steps *steps, uint32_t tier, int set, int within)
+uint32_t graph_step(const struct graph_steps *steps, uint32_t set, uint32_t within)
 {
-    if (set <= GRAPH_FULL || within == GRAPH_EMPTY || set == within || tier == steps->tier_count)
-        return graph_hold(set);
-
-    int result;
-    struct graph_call call = {operation_of(steps, SATURATE, tier), {set, within}};
-    if (graph_recall(steps->diagrams, &call, &result))
-        return result;
-
-    int top = top_of_both(set, within);
-    if (top < top_of_tier(steps, tier)) {
-        int low = saturate(steps, tier, graph_cofactor(set, top, false), graph_cofactor(within, top, false));
-        int high = saturate(steps, tier, graph_cofactor(set, top, true), graph_cofactor(within, top, true));
-        result = graph_branch(top, low, high);
-    } else {
-        result = saturate_tier(steps, tier, set, within);
-    }
-
-    graph_remember(steps->diagrams, &(struct graph_call){call.operation, {result, within}}, result);
-    return graph_remember(steps->diagrams, &call, result);
+    return set <= GRAPH_FULL || within == GRAPH_EMPTY ? GRAPH_EMPTY : apply(steps, STEP, set, within);
 }
 
-int graph_saturate(const struct graph_steps *steps, int set, int within)
+uint32_t graph_space_reachable(const struct graph_space *space)
 {
-    return saturate(steps, 0, set, within);
-}
-
-int graph_step_by(const struct graph_steps *steps, const struct graph_act *act, int set, int within)
-{
-    return fire(steps, steps->tier_count, (struct rest){act->relation, act->variables}, set, within);
-}
-
-/* The image under the acts from the tier on. */
-static int step(const struct graph_steps *steps, uint32_t tier, int set, int within)
-{
-    if (set == GRAPH_EMPTY || within == GRAPH_EMPTY || tier == steps->tier_count)
-        return GRAPH_EMPTY;
-
-    int result;
-    struct graph_call call = {operation_of(steps, STEP, tier), {set, within}};
-    if (graph_recall(steps->diagrams, &call, &result))
-        return result;
-
-    int top = top_of_both(set, within);
-    if (top < top_of_tier(steps, tier)) {
-        int low = step(steps, tier, graph_cofactor(set, top, false), graph_cofactor(within, top, false));
-        int high = step(steps, tier, graph_cofactor(set, top, true), graph_cofactor(within, top, true));
-        result = graph_branch(top, low, high);
-    } else {
-        result = step(steps, tier + 1, set, within);
-        for (uint32_t i = steps->tiers[tier]; i < steps->tiers[tier + 1] && result != within; i++)
-            graph_absorb(&result, graph_step_by(steps, &steps->acts[i], set, within));
-    }
-    return graph_remember(steps->diagrams, &call, result);
-}
-
-int graph_step(const struct graph_steps *steps, int set, int within)
-{
-    return step(steps, 0, set, within);
-}
-
-int graph_space_reachable(const struct graph_space *space)
-{
-    struct graph_steps steps;
-    graph_steps_init(space, NULL, false, &steps);
+    struct graph_steps steps = graph_steps_of(space, NULL, false);
     return graph_saturate(&steps, space->initial, GRAPH_FULL);
 }

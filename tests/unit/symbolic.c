@@ -103,7 +103,7 @@ static void verdicts_are_right_and_have_runs(void **state)
     graph_context_free(context);
 }
 
-/* One component of random steps, whose diagrams fill the first table many times. */
+/* One component of random steps. */
 static struct graph_network *tangle(struct graph_context *context, uint64_t *states)
 {
     enum {
@@ -153,7 +153,7 @@ static void it_works_again_after_each_budget(void **state)
     uint64_t states = 0;
     struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
     struct graph_network *network = tangle(context, &states);
-    for (size_t bytes = 1 << 16; bytes < 1 << 21; bytes += bytes / 4)
+    for (size_t bytes = 1 << 16; bytes < 1 << 20; bytes += bytes / 4)
         fails_with(network, (struct graph_settings){.max_memory = bytes}, GRAPH_OUT_OF_MEMORY);
     fails_with(network, (struct graph_settings){.timeout = 1e-3}, GRAPH_TIMEOUT);
     fails_with(network, (struct graph_settings){0}, GRAPH_CANCELLED);
