@@ -12,14 +12,15 @@ local types = require("svl.types")
 ---@overload fun(...: any): ...
 
 local gates = {}
-local take = commands.take
+local take, choose, select, unpack = commands.take, commands.choose, select, table.unpack
+local begin_action, end_action = commands.begin_action, commands.end_action
 
 ---Chooses the scalars of a value, and writes them after position `at`.
 ---@param scalars svl.Type[]
 ---@param row any[]
 ---@param at integer
 local function choose_scalars(scalars, row, at)
-  for index = 1, #scalars do row[at + index] = scalars[index].value(commands.choose(scalars[index].count)) end
+  for index = 1, #scalars do row[at + index] = scalars[index].value(choose(scalars[index].count)) end
 end
 
 ---@param kind svl.Type
@@ -52,7 +53,7 @@ local function general_call(name, signature)
       if given[index] ~= nil then support.fail("%s carries only %s", what, support.plural(#kinds, "value")) end
     end
 
-    local row, at = commands.begin_action(), 0
+    local row, at = begin_action(), 0
     if machine.settle then machine.settle(name, signature, given, paths) end
     if not machine.gates[name] and commands.is_step() then
       machine.gates[name] = true
@@ -67,8 +68,8 @@ local function general_call(name, signature)
       end
       given[index], at = kind:build(row, at), at + kind.width
     end
-    commands.end_action(name, at)
-    return table.unpack(given, 1, #kinds)
+    end_action(name, at)
+    return unpack(given, 1, #kinds)
   end
 end
 

@@ -2,7 +2,6 @@
 local core = require("svl.core")
 local gates = require("svl.gates")
 local parallel = require("svl.parallel")
-local resources = require("svl.resources")
 local types = require("svl.types")
 local parameters = require("svl.parameters")
 local support = require("svl.support")
@@ -31,10 +30,31 @@ local svl = {
   internal = gates.internal,
   choose = gates.choose,
   either = gates.either,
-  variable = resources.variable,
-  lock = resources.lock,
-  channel = resources.channel,
 }
+
+---A variable that machines share.
+---@param name string
+---@param kind svl.Type|any[]|boolean
+---@return svl.Variable
+function svl.variable(name, kind)
+  return require("svl.resources").variable(name, kind)
+end
+
+---A lock, which is free at first.
+---@param name string
+---@return svl.Lock
+function svl.lock(name)
+  return require("svl.resources").lock(name)
+end
+
+---A bounded channel: first in, first out, unless the options say otherwise.
+---@param name string
+---@param kind svl.Type|any[]|boolean of a message
+---@param options? svl.ChannelOptions
+---@return svl.Channel
+function svl.channel(name, kind, options)
+  return require("svl.resources").channel(name, kind, options)
+end
 
 ---A gate on which machines meet. It is a mistake if one takes it alone.
 ---@param name string

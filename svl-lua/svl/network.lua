@@ -223,7 +223,7 @@ support.publish(Network)
 
 local metatable = core.network_metatable()
 metatable.__index = Network
-metatable.__concat = require("svl.infix")
+metatable.__concat = function(left, right) return require("svl.infix")(left, right) end
 
 ---@param network svl.Network
 ---@return string

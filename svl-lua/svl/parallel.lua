@@ -2,7 +2,6 @@
 local core = require("svl.core")
 local machines = require("svl.machine")
 local partners = require("svl.partners")
-local resources = require("svl.resources")
 local support = require("svl.support")
 local types = require("svl.types")
 
@@ -91,7 +90,8 @@ end
 ---@param lookers string[] gets the machines whose guards are not in force yet
 ---@return any
 local function realize(operand, lookers)
-  if not support.pending[operand] then return resources.realize(operand) end
+  if support.resources[operand] then return require("svl.resources").realize(operand) end
+  if not support.pending[operand] then return operand end
   table.move(operand.lookers, 1, #operand.lookers, #lookers + 1, lookers)
   return operand.network
 end

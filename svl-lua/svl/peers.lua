@@ -246,7 +246,7 @@ local function resolve(pending, positions, states_of)
 
   for _, rule in ipairs(rules) do
     for name, states in next, allowed_by(rule, looking, states_of) do
-      local position, at = positions[name], 1
+      local position, at = positions[name] --[[@as integer]], 1
       while rule[at] and rule[at].component < position do at = at + 1 end
       if not rule[at] or rule[at].component > position then table.insert(rule, at, { component = position }) end
       local copied = rule[at].label

@@ -27,7 +27,6 @@ local types = require("svl.types")
 ---@field receive fun(self: svl.Channel, expected?: any): any waits for a message, or for the expected one
 
 local resources = {}
-local known = setmetatable({}, { __mode = "k" }) ---@type table<any, true>
 local owners = setmetatable({}, { __mode = "v" }) ---@type table<string, svl.Resource> by name and user
 
 ---@return table? # svl.abstraction, if the model is loaded under one
@@ -85,7 +84,7 @@ local function new_resource(name, operations, build, ...)
   for _, operation in ipairs(support.keys(operations)) do
     resource[operation] = method(resource, operation, operations[operation], ...)
   end
-  known[resource] = true
+  support.resources[resource] = true
   return setmetatable(resource, {
     __index = function(_, key)
       if key == "network" or type(key) ~= "string" then return nil end
@@ -94,7 +93,6 @@ local function new_resource(name, operations, build, ...)
   })
 end
 
----A variable that machines share.
 ---@param name string
 ---@param kind svl.Type|any[]|boolean
 ---@return svl.Variable
@@ -109,7 +107,6 @@ function resources.variable(name, kind)
   end, value)
 end
 
----A lock, which is free at first.
 ---@param name string
 ---@return svl.Lock
 function resources.lock(name)
@@ -134,7 +131,6 @@ end
 ---@field lossy? boolean|svl.Gate it may lose any message that it holds, by a hidden step or by this action
 ---@field reordering? boolean it delivers its messages in any order
 
----A bounded channel: first in, first out, unless the options say otherwise.
 ---@param name string
 ---@param kind svl.Type|any[]|boolean of a message
 ---@param options? svl.ChannelOptions
@@ -164,11 +160,10 @@ function resources.channel(name, kind, options)
   end, message)
 end
 
----The machine of a resource. Anything else is given back as it is.
+---The machine of a resource.
 ---@param operand any
 ---@return any
 function resources.realize(operand)
-  if not known[operand] then return operand end
   if operand.network then return operand.network end
 
   local users, listed, body = {}, {}, {}

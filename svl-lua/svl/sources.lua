@@ -264,7 +264,7 @@ local function watch_machine(recorder, runner, record, first)
   end
   watch_reads(recorder, runner.variables, variables)
   function runner.wrap(command, index)
-    local body = contain and contain(command) or command
+    local body = contain and contain(command, index) or command
     return function(given)
       recorder.run = { [index] = true }
       return body(given)

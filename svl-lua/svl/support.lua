@@ -4,7 +4,9 @@ local core = require("svl.core")
 ---@class svl.Support
 ---@field audit? table svl.sources, while a model is loaded for an audit
 ---@field peers? table svl.peers, once a peer is named
-local support = { pending = setmetatable({}, { __mode = "k" }) } -- that is the set of each svl.Pending
+---@field pending table<any, true> each svl.Pending
+---@field resources table<any, true> each svl.Resource
+local support = { pending = setmetatable({}, { __mode = "k" }), resources = setmetatable({}, { __mode = "k" }) }
 
 local IPAIRS = ipairs({})
 

@@ -12,7 +12,7 @@ local MOST_GUESSES = 500 -- in one run
 
 ---`run` counts the runs of commands. The present one has made `guesses`, and has met unknowns `reads` times.
 local unknown = { run = 0, guesses = 0, reads = 0 }
-local Token = { __name = "unknown number" }
+local Token = { __name = "unknown number" } ---@type table<string, any>
 local makers = setmetatable({}, { __mode = "k" }) ---@type table<table, fun(): any> by token, what forces it
 local kinds = setmetatable({}, { __mode = "k" }) ---@type table<table, svl.Type> by view
 
