@@ -4,7 +4,7 @@ import csv
 from measuring import DATA, check, row, side_by_side
 
 METHODS = ("default", "compositional", "symbolic")
-LIMIT = 60
+LIMIT = 20
 
 
 def audits():
