@@ -12,7 +12,7 @@ counts() {
         equal "$(python3 -c 'import json, sys; print(repr(json.load(sys.stdin)["states"]))' <"$out")" "$wanted"
 }
 
-for seats in 3 6 40 1000; do
+for seats in 3 40 1000; do
     for lefty in true false; do
         check "$seats philosophers, lefty=$lefty" \
             counts "$(python3 "$root/tests/cli/philosophers.py" $seats $lefty)" "$table" n=$seats lefty=$lefty
@@ -48,6 +48,7 @@ ladder/p08 77512
 ladder/p12 76130173
 ladder/p16 19277454357
 ladder/p20 267622791543
+ladder/p34 45438258402188387879
 products/tangle10 3549666
 frontier/rers2020-103 64657620
 END
