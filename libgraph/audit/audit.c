@@ -109,6 +109,11 @@ static enum graph_status run(struct graph_facts *facts, struct graph_findings *f
         return GRAPH_OUT_OF_MEMORY;
     GRAPH_TRY(end_work(context, work, establish(work, facts, options->method, &findings->audit->method)));
     GRAPH_TRY(graph_list_findings(findings));
+
+    work = graph_context_branch(context, options->timeout);
+    if (!work)
+        return GRAPH_OUT_OF_MEMORY;
+    GRAPH_TRY(end_work(context, work, graph_find_lone_stops(work, findings)));
     GRAPH_TRY(graph_group_findings(findings));
     if (!options->traces)
         return GRAPH_OK;

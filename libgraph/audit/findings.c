@@ -180,16 +180,22 @@ static enum graph_status list_passages(struct lister *lister)
                                     .place = passage->place};
         if (fault.subject)
             fault.text = graph_format(lister->context, "%s%s %s", passage->name ? nouns[passage->kind] : "",
-                                      fault.subject, passage->kind == GRAPH_VARIABLE ? "is never read" : "never runs");
+                                      fault.subject, passage->kind == GRAPH_VARIABLE ? "is read by no step" : "never runs");
         GRAPH_TRY(add(lister, fault, number, &terms->of_passage[number]));
     }
     return GRAPH_OK;
 }
 
-/* With a source a label goes by its gate, and one that only passive transitions have is no finding, nor is an
- * internal step with a guard. `uses` is by label,
- * and gets 1 for a transition that is no move, 2 for one that is, and 4 for one that is taken. */
-static enum graph_status judge_labels(struct lister *lister, uint8_t *uses, uint32_t *firsts)
+/* What the transitions of a label are like, or with a source those of a gate. */
+struct gate {
+    bool moves;
+    bool fires;
+    uint32_t finding; /* plus one */
+};
+
+/* With a source, a gate that only passive transitions have is no finding, nor is an internal step with a guard.
+ * `numbers` is by label. */
+static enum graph_status judge_labels(struct lister *lister, struct gate *gates, uint32_t *numbers)
 {
     const struct graph_terms *terms = lister->terms;
     const struct graph_lts *lts = terms->lts;
@@ -197,35 +203,40 @@ static enum graph_status judge_labels(struct lister *lister, uint8_t *uses, uint
     for (uint32_t label = 1; label < lts->label_count; label++) {
         const char *text = graph_labels_text(lts->labels, label);
         size_t length = terms->source ? graph_label_gate_length(text) : graph_labels_length(lts->labels, label);
-        GRAPH_TRY(graph_intern(lister->context, &lister->seen, text, length, &firsts[label]));
+        GRAPH_TRY(graph_intern(lister->context, &lister->seen, text, length, &numbers[label]));
     }
-    for (uint32_t i = 0; i < lts->transition_count; i++)
-        if (graph_lts_label(lts, i) != GRAPH_TAU)
-            uses[firsts[graph_lts_label(lts, i)]] |=
-                (graph_is_passive(terms->facts, i) ? 1 : 2) | (graph_bit(terms->facts->taken, i) ? 4 : 0);
+    for (uint32_t i = 0; i < lts->transition_count; i++) {
+        struct gate *gate = &gates[numbers[graph_lts_label(lts, i)]];
+        gate->moves |= graph_lts_label(lts, i) != GRAPH_TAU && !graph_is_passive(terms->facts, i);
+        gate->fires |= graph_lts_label(lts, i) != GRAPH_TAU && graph_bit(terms->facts->taken, i);
+    }
 
     for (uint32_t label = 1; label < lts->label_count; label++) {
-        uint8_t *use = &uses[firsts[label]];
-        const char *name = graph_interner_key(&lister->seen, firsts[label]);
-        if (*use & 4 || (terms->source && (!(*use & 2) || strcmp(name, "tau") == 0)))
+        struct gate *gate = &gates[numbers[label]];
+        const char *name = graph_interner_key(&lister->seen, numbers[label]);
+        terms->of_label[label] = gate->finding - 1;
+        if (gate->fires || gate->finding || (terms->source && (!gate->moves || strcmp(name, "tau") == 0)))
             continue;
 
         struct graph_fault fault = {
             GRAPH_UNUSED_LABEL, .subject = graph_format(lister->context, "%s", name),
             .text = graph_format(lister->context, "%s %s never fires", terms->source ? "gate" : "label", name)};
-        *use |= 4;
         GRAPH_TRY(add(lister, fault, label, &terms->of_label[label]));
+        gate->finding = terms->of_label[label] + 1;
     }
     return GRAPH_OK;
 }
 
 static enum graph_status list_labels(struct lister *lister)
 {
-    uint32_t count = lister->terms->lts->label_count;
-    uint32_t *firsts = NULL;
-    GRAPH_TRY(GRAPH_NEW(lister->context, firsts, 2 * (size_t)count));
-    enum graph_status status = judge_labels(lister, (uint8_t *)(firsts + count), firsts);
-    graph_free(firsts);
+    struct gate *gates = NULL;
+    uint32_t *numbers = NULL;
+    GRAPH_TRY(GRAPH_NEW(lister->context, gates, lister->terms->lts->label_count));
+    enum graph_status status = GRAPH_NEW(lister->context, numbers, lister->terms->lts->label_count);
+    if (status == GRAPH_OK)
+        status = judge_labels(lister, gates, numbers);
+    graph_free(gates);
+    graph_free(numbers);
     return status;
 }
 

@@ -21,6 +21,7 @@ struct graph_terms {
     uint32_t *of_passage;
     uint32_t *of_label;
     uint32_t of_trap;
+    bool stops_alone; /* it is known to have a trap from which no run comes to a deadlock */
 };
 
 static inline uint32_t graph_mode_of(const struct graph_terms *terms, uint32_t state)
@@ -62,7 +63,11 @@ void graph_findings_release(struct graph_findings *findings);
 /* groups.c: gives each its cause, and then puts them and their anchors in their order. */
 GRAPH_MUST_CHECK enum graph_status graph_group_findings(struct graph_findings *findings);
 
-/* runs.c: gives the first of each group its run, as far as the budgets of `context` allow. */
+/* runs.c: where the system has a deadlock, and few components can stop, finds those that can stop alone. */
+GRAPH_MUST_CHECK enum graph_status graph_find_lone_stops(struct graph_context *context,
+                                                         struct graph_findings *findings);
+
+/* Gives the first of each group its run, as far as the budgets of `context` allow. */
 GRAPH_MUST_CHECK enum graph_status graph_trace_findings(struct graph_context *context, struct graph_findings *findings);
 
 #endif

@@ -2,6 +2,8 @@
  * surest to the loosest: a dead part within a component, a partner's dead part, and neighbours that stop together. */
 #include "audit/findings.h"
 
+#include "base/intern.h"
+
 struct grouper {
     struct graph_findings *findings;
     struct graph_fault *faults;
@@ -34,6 +36,11 @@ static uint32_t dead_command(const struct graph_terms *terms, uint32_t transitio
     return GRAPH_NONE;
 }
 
+static bool is_unreachable(const struct grouper *grouper, uint32_t finding)
+{
+    return finding != GRAPH_NONE && grouper->faults[finding].kind == GRAPH_UNREACHABLE_STATE;
+}
+
 static void explain_transition(struct grouper *grouper, const struct graph_terms *terms, uint32_t state,
                                uint32_t transition)
 {
@@ -41,9 +48,12 @@ static void explain_transition(struct grouper *grouper, const struct graph_terms
     uint32_t target = terms->of_mode[graph_mode_of(terms, terms->lts->targets[transition])];
     if (!terms->source)
         offer(grouper, command, terms->of_mode[state]);
-    if (target != GRAPH_NONE && grouper->faults[target].kind == GRAPH_UNREACHABLE_STATE)
+    if (is_unreachable(grouper, target))
         offer(grouper, target, command != GRAPH_NONE ? command : terms->of_mode[graph_mode_of(terms, state)]);
-    offer(grouper, terms->of_label[graph_lts_label(terms->lts, transition)], command);
+    uint32_t source = terms->of_mode[graph_mode_of(terms, state)];
+    uint32_t label = terms->of_label[graph_lts_label(terms->lts, transition)];
+    offer(grouper, label, command);
+    offer(grouper, label, is_unreachable(grouper, target) ? target : is_unreachable(grouper, source) ? source : GRAPH_NONE);
     for (uint32_t use = graph_first_use(terms, transition); use < graph_first_use(terms, transition + 1); use++)
         if (graph_passage(terms, graph_passage_of(terms, use))->kind != GRAPH_COMMAND)
             offer(grouper, terms->of_passage[graph_passage_of(terms, use)], command);
@@ -107,8 +117,10 @@ static void explain_between(struct grouper *grouper)
 {
     const struct graph_network *network = grouper->findings->facts->network;
     const struct graph_terms *terms = grouper->findings->terms;
+    bool lone = network->components.count == 1; /* its state-deadlock is the deadlock */
     for (size_t i = 0; grouper->findings->facts->deadlock == GRAPH_TRUE && i < network->components.count; i++)
-        offer(grouper, terms[i].of_trap, 0);
+        if (terms[i].of_trap != GRAPH_NONE && !terms[i].stops_alone)
+            offer(grouper, lone ? (uint32_t)find_first(grouper->faults, terms[i].of_trap) : terms[i].of_trap, 0);
 
     for (const struct graph_rule *rule = network->rules.items; rule < network->rules.items + network->rules.count;
          rule++) {
@@ -116,10 +128,34 @@ static void explain_between(struct grouper *grouper)
         for (uint32_t i = 1; i < rule->count; i++) {
             join(grouper, grouper->silent[moves[i - 1].component][moves[i - 1].label],
                  grouper->silent[moves[i].component][moves[i].label], GRAPH_UNUSED_TRANSITION);
-            join(grouper, terms[moves[i - 1].component].of_trap, terms[moves[i].component].of_trap,
-                 GRAPH_LOCAL_DEADLOCK);
+            if (terms[moves[i - 1].component].stops_alone == terms[moves[i].component].stops_alone)
+                join(grouper, terms[moves[i - 1].component].of_trap, terms[moves[i].component].of_trap,
+                     GRAPH_LOCAL_DEADLOCK);
         }
     }
+}
+
+/* The instances of one machine have the same causes at the same places. */
+static enum graph_status explain_by_place(struct grouper *grouper, struct graph_interner *keys,
+                                          struct graph_numbers *firsts)
+{
+    struct graph_context *context = grouper->findings->context;
+    for (uint32_t index = 0; index < grouper->findings->audit->faults.count; index++) {
+        const struct graph_fault *fault = &grouper->faults[index];
+        if (fault->cause != index || !fault->place)
+            continue;
+
+        uint32_t number = 0;
+        char *key = graph_format(context, "%d %s\n%s", (int)fault->kind, fault->place, fault->subject);
+        enum graph_status status = key ? graph_intern(context, keys, key, strlen(key), &number) : GRAPH_OUT_OF_MEMORY;
+        graph_free(key);
+        GRAPH_TRY(status);
+        if (number == firsts->count)
+            GRAPH_TRY(GRAPH_PUSH(context, *firsts, index));
+        else if (grouper->faults[firsts->items[number]].component != fault->component)
+            offer(grouper, index, firsts->items[number]);
+    }
+    return GRAPH_OK;
 }
 
 /* Groups go by the kinds of their causes. `keys` has room for each finding. */
@@ -161,6 +197,8 @@ enum graph_status graph_group_findings(struct graph_findings *findings)
 {
     size_t count = findings->facts->network->components.count;
     struct graph_words keys = {0};
+    struct graph_interner places = {0};
+    struct graph_numbers firsts = {0};
     struct grouper grouper = {findings, findings->audit->faults.items, NULL};
     GRAPH_TRY(GRAPH_NEW(findings->context, grouper.silent, count));
 
@@ -171,8 +209,12 @@ enum graph_status graph_group_findings(struct graph_findings *findings)
     }
     if (status == GRAPH_OK) {
         explain_between(&grouper);
-        status = put_in_order(findings, keys.items);
+        status = explain_by_place(&grouper, &places, &firsts);
     }
+    if (status == GRAPH_OK)
+        status = put_in_order(findings, keys.items);
+    graph_interner_release(&places);
+    graph_free(firsts.items);
 
     for (size_t i = 0; i < count; i++)
         graph_free(grouper.silent[i]);

@@ -1,8 +1,43 @@
-/* The run to a finding is the counterexample to a claim that denies it. */
+/* What is asked about the findings once they are known. The run to one is the counterexample to a claim that denies it.
+ */
 #include "audit/findings.h"
 
 #include "audit/watch.h"
 #include "verify/batch.h"
+
+#define MOST_STOPS 64 /* components that are asked about, with this much work each: */
+#define STOP_BUDGET ((uint64_t)1 << 22)
+
+static enum graph_status ask_stop(struct graph_context *context, struct graph_findings *findings, uint32_t component)
+{
+    struct graph_terms *terms = &findings->terms[component];
+    uint32_t *marks = NULL;
+    GRAPH_TRY(GRAPH_NEW(context, marks, terms->lts->transition_count));
+    for (uint32_t i = 0; i < terms->lts->transition_count; i++)
+        marks[i] = graph_bit(terms->facts->trapped, terms->lts->targets[i]);
+
+    struct graph_watch watch = {context, findings->facts, component, .marks = marks};
+    enum graph_status status =
+        graph_watch_claim(&watch, CLAIM_STOPS_ALL, graph_bit(terms->facts->trapped, terms->lts->initial));
+    if (status == GRAPH_OK)
+        status = graph_watch_decide(&watch, STOP_BUDGET);
+    terms->stops_alone = status == GRAPH_OK && watch.outcomes->verdict == GRAPH_FALSE;
+    graph_watch_release(&watch);
+    graph_free(marks);
+    return graph_is_budget(status) ? GRAPH_OK : status;
+}
+
+enum graph_status graph_find_lone_stops(struct graph_context *context, struct graph_findings *findings)
+{
+    size_t count = findings->facts->network->components.count;
+    size_t stops = 0;
+    for (size_t i = 0; i < count; i++)
+        stops += findings->terms[i].of_trap != GRAPH_NONE;
+    for (uint32_t i = 0; findings->facts->deadlock == GRAPH_TRUE && count > 1 && stops <= MOST_STOPS && i < count; i++)
+        if (findings->terms[i].of_trap != GRAPH_NONE)
+            GRAPH_TRY(ask_stop(context, findings, i));
+    return GRAPH_OK;
+}
 
 /* Marks the transitions that the claim is about, and gives whether it holds at the start too. */
 static bool mark(const struct graph_terms *terms, enum graph_fault_kind kind, uint32_t anchor, uint32_t *marks)

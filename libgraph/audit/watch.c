@@ -165,10 +165,11 @@ enum graph_status graph_watch_claim(struct graph_watch *watch, enum graph_claim_
     char text[FORMULA_SIZE];
     size_t mark = watch->claims.count + 1;
     const char *ends = graph_can_end(watch->facts) ? " or (<\"e\">true and [not \"e\"]false)" : "";
-    if (kind == CLAIM_NOT_TRAPPED)
+    const char *stops = kind == CLAIM_STOPS_ALL ? " or <true*> [true] false" : "";
+    if (kind == CLAIM_NOT_TRAPPED || kind == CLAIM_STOPS_ALL)
         (void)snprintf(text, sizeof text,
-                       GRAPH_LITERAL_MARK "[(true* . \"m%zu\")%s . (not " MOVE ")*] <true*> (<" MOVE ">true%s)", mark,
-                       at_start ? "?" : "", ends);
+                       GRAPH_LITERAL_MARK "[(true* . \"m%zu\")%s . (not " MOVE ")*] (<true*> (<" MOVE ">true%s)%s)",
+                       mark, at_start ? "?" : "", ends, stops);
     else if (kind == CLAIM_NOT_TAKEN)
         (void)snprintf(text, sizeof text, GRAPH_LITERAL_MARK "[true* . (\"m%zu\" or \"p%zu\")] false", mark, mark);
     else

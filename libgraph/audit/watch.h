@@ -14,6 +14,7 @@ enum graph_claim_kind {
     /* Of a component. */
     CLAIM_NOT_TAKEN,   /* no transition with the mark is */
     CLAIM_NOT_TRAPPED, /* where its last move had the mark, or with `at_start`, where it has made none */
+    CLAIM_STOPS_ALL,   /* where it is trapped so, some run comes to a deadlock */
 };
 
 /* The caller sets the first five fields, and the rest to zero. */

@@ -55,7 +55,7 @@ struct graph_audit {
 
 struct graph_audit_options {
     enum graph_audit_method method;
-    double timeout; /* seconds for the findings, and as many for their traces; 0: none */
+    double timeout; /* seconds for each of finding, grouping and tracing; 0: none */
     bool as_is;     /* otherwise a network that was reduced is GRAPH_REFUSED */
     bool traces;    /* for the first finding of each group, up to GRAPH_MAX_AUDIT_TRACES */
 };
