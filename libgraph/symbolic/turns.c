@@ -1,14 +1,15 @@
-/* The ways to count take turns, and each goes on where it stopped. All are exact, so the clock may share out the time.
+/* Enumeration and decision diagrams take turns, and each goes on where it stopped. Both are exact, so the clock may
+ * share out the time.
  *
- * Enumeration has the first moments, and nearly all the time while few of its states wait to be expanded, which is so
- * where it will come to an end. The more of them wait, the more time it leaves to the others. */
+ * Enumeration has the first moments, and nearly all the time where it is sure to end, or while few of its states wait
+ * to be expanded. The more of them wait, the more time it leaves to the diagrams. */
 #include "network/product.h"
 #include "symbolic/count.h"
 
 #include <inttypes.h>
 
 #define HEAD_START 0.02        /* seconds */
-#define LEAST_SHARE (1.0 / 16) /* seconds for the others, for each of enumeration */
+#define LEAST_SHARE (1.0 / 16) /* seconds for the diagrams, for each of enumeration */
 #define GREATEST_SHARE 32.0
 
 struct race {
@@ -17,6 +18,7 @@ struct race {
     struct graph_enumeration *enumeration;
     enum graph_status status; /* of that */
     double next_turn;         /* when that is due */
+    bool is_bounded;          /* the sizes of the components show that enumeration can hold all */
     char *digits;
 };
 
@@ -37,7 +39,7 @@ static void enumerate(struct race *race)
     }
 
     if (race->status == GRAPH_OK) {
-        double part = (double)waiting / (double)found;
+        double part = race->is_bounded ? 0 : (double)waiting / (double)found;
         race->next_turn += (graph_clock() - start) * (1 + LEAST_SHARE + GREATEST_SHARE * part * part * part);
     } else {
         graph_enumeration_free(race->enumeration);
@@ -65,6 +67,10 @@ static enum graph_status run(struct race *race)
     if (race->digits)
         return GRAPH_OK;
 
+    double bound = 1;
+    for (size_t i = 0; i < race->network->components.count && bound <= GRAPH_MAX_STATES; i++)
+        bound *= race->network->components.items[i].lts->state_count;
+    race->is_bounded = bound <= GRAPH_MAX_STATES;
     race->next_turn = graph_clock();
     enum graph_status status = graph_count_symbolically(race->context, race->network, take_turn, race, &race->digits);
     if (!is_lack_of_room(status))
