@@ -36,6 +36,13 @@ enum graph_status graph_find_lone_stops(struct graph_context *context, struct gr
     for (uint32_t i = 0; findings->facts->deadlock == GRAPH_TRUE && count > 1 && stops <= MOST_STOPS && i < count; i++)
         if (findings->terms[i].of_trap != GRAPH_NONE)
             GRAPH_TRY(ask_stop(context, findings, i));
+
+    /* What stops most of them is the cause of the deadlock, though one part may go on spinning. */
+    size_t lone = 0;
+    for (size_t i = 0; i < count; i++)
+        lone += findings->terms[i].stops_alone;
+    for (size_t i = 0; 2 * lone > stops && i < count; i++)
+        findings->terms[i].stops_alone = false;
     return GRAPH_OK;
 }
 

@@ -13,6 +13,8 @@ local MOST_RUNS = 100000 -- of one command from one state
 local MOST_SENT = 10000 -- values of a gate that are tried
 local MOST_CHOSEN = 16 -- values of a type that svl.choose takes one by one
 local MOST_SCALARS = 2000000
+
+local lacks_values = false -- some labels do, so a pattern may not match what it would in the real model
 local ABSENT = " when -" -- the guard of a loop that stands for the lack of a gate
 
 local abstraction = {}
@@ -132,13 +134,22 @@ function abstraction.start(guards)
   for _, name in ipairs({ "prio", "product", "minimize", "size", "states", "labels", "components" }) do
     methods[name] = core.entry(function() unknown.refuse("%s, whose result it would change", name) end)
   end
+  for _, name in ipairs({ "cut", "rename" }) do
+    local method = methods[name]
+    methods[name] = core.entry(function(...)
+      if lacks_values then unknown.refuse("%s, after a resource of over %d values", name, MOST_SENT) end
+      return method(...)
+    end)
+  end
 end
 
 ---If a resource's values are too many for its gates, what gives one in their place.
 ---@param kind? svl.Type
 ---@return (fun(): any)?
 function abstraction.stand_in(kind)
-  return kind and count_values(kind) > MOST_SENT and function() return unknown.value(kind) end or nil
+  if not kind or count_values(kind) <= MOST_SENT then return nil end
+  lacks_values = true
+  return function() return unknown.value(kind) end
 end
 
 ---What a gate is given in place of a value: nil, which takes each, unless that is known.

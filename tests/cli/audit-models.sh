@@ -108,3 +108,11 @@ if table.concat({ s.n }) == "1" then a() end
 if pcall(string.rep, "x", s.n) then a() end
 big(s.n)
 END
+
+cat >wide.lua <<'LUA'
+local cell = svl.variable("cell", svl.range(0, 20000))
+local writer = svl.machine("writer", function() cell:write(1) end)
+return svl.par(writer, cell):cut("cell_write[writer](1)", { all_but = true })
+LUA
+check "an abstraction refuses to cut by values that it has dropped" \
+    refuses 'wide.lua:3.*cut, after a resource' lts-audit wide.lua --abstract variables

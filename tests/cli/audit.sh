@@ -139,3 +139,14 @@ in_a_script() {
 check "a script gets the findings, and reports an audit like a property" in_a_script
 echo 'svl.property("rings", svl.audit("rings.exp", {}, { method = "flat" }))' >open.lua
 check "an open question makes that unknown" prints 3 '^\?\?\?\?  rings' svl-lua --timeout 0.1 open.lua
+
+# The left one never stops for a state of its own: it waits in its initial one for a right one that has gone away.
+aut waits.aut '0 go 0'
+aut leaves.aut '0 go 0' '0 spin 1' '1 spin 1' '0 halt 2'
+echo 'par go in "waits.aut" || "leaves.aut" end par' >leaves.exp
+check "a component that can stop without a deadlock is a cause of its own" \
+    prints 1 '^local-deadlock in waits' lts-audit leaves.exp
+aut leaves.aut '0 go 0' '0 halt 1'
+check "and otherwise it follows from the deadlock" prints 1 '^ +local-deadlock in waits' lts-audit leaves.exp
+aut ends.aut '0 bad 1'
+check "the dead end of a single graph is one cause" prints 1 '3 findings with 1 cause' lts-audit ends.aut
