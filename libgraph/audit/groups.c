@@ -7,7 +7,8 @@
 struct grouper {
     struct graph_findings *findings;
     struct graph_fault *faults;
-    /* By component, then label: a finding of a command that has the label, if no transition with it is taken. */
+    /* By component, then label, if no transition with it is taken: a finding of a command that has the label, or of the
+     * state that others look for by it. */
     uint32_t **silent;
 };
 
@@ -53,7 +54,10 @@ static void explain_transition(struct grouper *grouper, const struct graph_terms
     uint32_t source = terms->of_mode[graph_mode_of(terms, state)];
     uint32_t label = terms->of_label[graph_lts_label(terms->lts, transition)];
     offer(grouper, label, command);
-    offer(grouper, label, is_unreachable(grouper, target) ? target : is_unreachable(grouper, source) ? source : GRAPH_NONE);
+    offer(grouper, label,
+          is_unreachable(grouper, target)   ? target
+          : is_unreachable(grouper, source) ? source
+                                            : GRAPH_NONE);
     for (uint32_t use = graph_first_use(terms, transition); use < graph_first_use(terms, transition + 1); use++)
         if (graph_passage(terms, graph_passage_of(terms, use))->kind != GRAPH_COMMAND)
             offer(grouper, terms->of_passage[graph_passage_of(terms, use)], command);
@@ -87,6 +91,12 @@ static enum graph_status find_silent(struct graph_context *context, const struct
     const struct graph_lts *lts = terms->lts;
     GRAPH_TRY(GRAPH_NEW(context, *result, lts->label_count));
     uint32_t *silent = memset(*result, 0xff, lts->label_count * sizeof **result);
+    for (int reached = 0; terms->source && reached < 2; reached++)
+        for (uint32_t state = 0; state < lts->state_count; state++)
+            for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++)
+                if (graph_bit(terms->reached, state) == reached && graph_is_passive(terms->facts, i))
+                    silent[graph_lts_label(lts, i)] =
+                        reached ? GRAPH_NONE : terms->of_mode[graph_mode_of(terms, state)];
     for (uint32_t i = lts->transition_count; i-- > 0;)
         if (dead_command(terms, i) != GRAPH_NONE)
             silent[graph_lts_label(lts, i)] = dead_command(terms, i);
@@ -113,6 +123,33 @@ static void join(struct grouper *grouper, uint32_t one, uint32_t other, enum gra
         offer(grouper, firsts[0], other);
 }
 
+/* A resource has no findings. One that can stop takes that of a user, so that those who wait for it come together. */
+static void lend_trap(const struct graph_terms *user, struct graph_terms *resource)
+{
+    if (user->of_trap == GRAPH_NONE || !resource->source || !resource->source->library)
+        return;
+    for (size_t word = 0; resource->of_trap == GRAPH_NONE && word < graph_bit_words(resource->lts->state_count); word++)
+        if (resource->facts->trapped[word]) {
+            resource->of_trap = user->of_trap;
+            resource->stops_alone = user->stops_alone;
+        }
+}
+
+static void explain_pair(struct grouper *grouper, struct graph_move one, struct graph_move other)
+{
+    struct graph_terms *terms[] = {&grouper->findings->terms[one.component],
+                                   &grouper->findings->terms[other.component]};
+    uint32_t silent[] = {grouper->silent[one.component][one.label], grouper->silent[other.component][other.label]};
+    join(grouper, silent[0], silent[1], GRAPH_UNUSED_TRANSITION);
+    offer(grouper, terms[0]->of_label[one.label], silent[1]);
+    offer(grouper, terms[1]->of_label[other.label], silent[0]);
+
+    lend_trap(terms[0], terms[1]);
+    lend_trap(terms[1], terms[0]);
+    if (terms[0]->stops_alone == terms[1]->stops_alone)
+        join(grouper, terms[0]->of_trap, terms[1]->of_trap, GRAPH_LOCAL_DEADLOCK);
+}
+
 static void explain_between(struct grouper *grouper)
 {
     const struct graph_network *network = grouper->findings->facts->network;
@@ -125,13 +162,8 @@ static void explain_between(struct grouper *grouper)
     for (const struct graph_rule *rule = network->rules.items; rule < network->rules.items + network->rules.count;
          rule++) {
         const struct graph_move *moves = network->moves.items + rule->first;
-        for (uint32_t i = 1; i < rule->count; i++) {
-            join(grouper, grouper->silent[moves[i - 1].component][moves[i - 1].label],
-                 grouper->silent[moves[i].component][moves[i].label], GRAPH_UNUSED_TRANSITION);
-            if (terms[moves[i - 1].component].stops_alone == terms[moves[i].component].stops_alone)
-                join(grouper, terms[moves[i - 1].component].of_trap, terms[moves[i].component].of_trap,
-                     GRAPH_LOCAL_DEADLOCK);
-        }
+        for (uint32_t i = 1; i < rule->count; i++)
+            explain_pair(grouper, moves[i - 1], moves[i]);
     }
 }
 

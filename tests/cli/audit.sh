@@ -150,3 +150,19 @@ aut leaves.aut '0 go 0' '0 halt 1'
 check "and otherwise it follows from the deadlock" prints 1 '^ +local-deadlock in waits' lts-audit leaves.exp
 aut ends.aut '0 bad 1'
 check "the dead end of a single graph is one cause" prints 1 '3 findings with 1 cause' lts-audit ends.aut
+
+cat >locks.lua <<'END'
+local a, b, tick = svl.lock("a"), svl.lock("b"), svl.action("tick")
+local function user(name, first, second)
+  return svl.machine(name, function() first:acquire(); second:acquire(); second:release(); first:release() end)
+end
+return svl.par(user("p", a, b), user("q", b, a), svl.machine("clock", function() tick() end), a, b)
+END
+check "those who wait for each other's locks have one cause" prints 1 '^2 findings with 1 cause' lts-audit locks.lua
+
+cat >looks.lua <<'END'
+local a, b, push = svl.action("a"), svl.action("b"), svl.action("push")
+return svl.par(svl.machine("door", { svl.final("shut"), function() push(); return "ajar" end, "ajar" }):cut("push"),
+  svl.machine("bell", { function() a() end, function() if svl.peer("door"):is("ajar") then b() end end }))
+END
+check "so have a state that is never reached, and a look for it" prints 1 '^5 findings with 1 cause' lts-audit looks.lua
