@@ -123,15 +123,21 @@ bool graph_can_end(const struct graph_facts *facts)
     return false;
 }
 
+uint32_t graph_transition_made(const struct graph_facts *facts, const struct graph_stepper *stepper,
+                               const uint64_t *state, const uint64_t *step, struct graph_move move)
+{
+    struct graph_transition made = {graph_stepper_local(stepper, state, move.component), move.label,
+                                    graph_stepper_local(stepper, step + 1, move.component)};
+    return graph_find_transition(facts->network->components.items[move.component].lts, made);
+}
+
 void graph_note_taken(struct graph_facts *facts, const struct graph_stepper *stepper, const uint64_t *state,
                       const uint64_t *step, uint64_t *movers)
 {
     uint32_t rule = graph_pair_high(step[0]);
     for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++) {
         struct graph_move move = graph_rule_move(stepper, rule, i);
-        struct graph_transition made = {graph_stepper_local(stepper, state, move.component), move.label,
-                                        graph_stepper_local(stepper, step + 1, move.component)};
-        uint32_t transition = graph_find_transition(facts->network->components.items[move.component].lts, made);
+        uint32_t transition = graph_transition_made(facts, stepper, state, step, move);
         graph_set_bit(facts->parts[move.component].taken, transition);
         if (movers && !graph_is_passive(&facts->parts[move.component], transition))
             graph_set_bit(movers, move.component);

@@ -64,6 +64,10 @@ static inline bool graph_is_passive(const struct graph_part_facts *part, uint32_
 /* The index of a transition in sorted rows, or GRAPH_NONE. */
 uint32_t graph_find_transition(const struct graph_lts *lts, struct graph_transition transition);
 
+/* The index of the transition that one move of a step takes. */
+uint32_t graph_transition_made(const struct graph_facts *facts, const struct graph_stepper *stepper,
+                               const uint64_t *state, const uint64_t *step, struct graph_move move);
+
 /* Enters a step of a reachable state. Unless `movers` is NULL, the components that it is a move of are added there. */
 void graph_note_taken(struct graph_facts *facts, const struct graph_stepper *stepper, const uint64_t *state,
                       const uint64_t *step, uint64_t *movers);

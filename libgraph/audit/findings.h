@@ -70,4 +70,9 @@ GRAPH_MUST_CHECK enum graph_status graph_find_lone_stops(struct graph_context *c
 /* Gives the first of each group its run, as far as the budgets of `context` allow. */
 GRAPH_MUST_CHECK enum graph_status graph_trace_findings(struct graph_context *context, struct graph_findings *findings);
 
+/* nearest.c: gives their runs to those of these findings that are state-deadlocks or conflicts, have none, and are near
+ * the initial state. */
+GRAPH_MUST_CHECK enum graph_status graph_trace_nearest(struct graph_context *context, struct graph_findings *findings,
+                                                       const size_t *indices, size_t count);
+
 #endif

@@ -65,9 +65,6 @@ static enum graph_status refute(struct graph_watch *watch, struct graph_fault *f
                                                    [GRAPH_STATE_DEADLOCK] = CLAIM_NOT_TAKEN,
                                                    [GRAPH_LOCAL_DEADLOCK] = CLAIM_NOT_TRAPPED,
                                                    [GRAPH_CONFLICT] = CLAIM_NOT_TAKEN};
-    if (fault->kind == GRAPH_STATE_DEADLOCK && at_start)
-        return GRAPH_NEW(watch->context, fault->evidence, 1);
-
     GRAPH_TRY(graph_watch_claim(watch, claims[fault->kind], at_start));
     GRAPH_TRY(graph_watch_decide(watch, 0));
     return graph_watch_take_run(watch, 0, &fault->evidence);
@@ -91,20 +88,30 @@ static enum graph_status trace(struct graph_context *context, const struct graph
     return status;
 }
 
+static bool is_stuck_at_start(const struct graph_findings *findings, size_t index)
+{
+    const struct graph_fault *fault = &findings->audit->faults.items[index];
+    if (fault->kind != GRAPH_STATE_DEADLOCK)
+        return false;
+    const struct graph_terms *terms = &findings->terms[fault->component];
+    return findings->anchors.items[index] == graph_mode_of(terms, terms->lts->initial);
+}
+
 enum graph_status graph_trace_findings(struct graph_context *context, struct graph_findings *findings)
 {
-    size_t traced = 0;
-    for (size_t index = 0; index < findings->audit->faults.count && traced < GRAPH_MAX_AUDIT_TRACES; index++) {
-        const struct graph_fault *fault = &findings->audit->faults.items[index];
-        if (fault->cause != index || fault->kind > GRAPH_CONFLICT)
+    struct graph_fault *faults = findings->audit->faults.items;
+    size_t indices[GRAPH_MAX_AUDIT_TRACES] = {0};
+    size_t count = 0;
+    for (size_t index = 0; index < findings->audit->faults.count && count < GRAPH_MAX_AUDIT_TRACES; index++) {
+        if (faults[index].cause != index || faults[index].kind > GRAPH_CONFLICT)
             continue;
-
-        traced++;
-        enum graph_status status = trace(context, findings, index);
-        if (status == GRAPH_TIMEOUT)
-            break;
-        if (!graph_is_budget(status))
-            GRAPH_TRY(status);
+        indices[count++] = index;
+        if (is_stuck_at_start(findings, index))
+            GRAPH_TRY(GRAPH_NEW(findings->context, faults[index].evidence, 1));
     }
-    return GRAPH_OK;
+
+    enum graph_status status = graph_trace_nearest(context, findings, indices, count);
+    for (size_t i = 0; i < count && (status == GRAPH_OK || (graph_is_budget(status) && status != GRAPH_TIMEOUT)); i++)
+        status = faults[indices[i]].evidence ? GRAPH_OK : trace(context, findings, indices[i]);
+    return graph_is_budget(status) ? GRAPH_OK : status;
 }

@@ -166,3 +166,17 @@ return svl.par(svl.machine("door", { svl.final("shut"), function() push(); retur
   svl.machine("bell", { function() a() end, function() if svl.peer("door"):is("ajar") then b() end end }))
 END
 check "so have a state that is never reached, and a look for it" prints 1 '^5 findings with 1 cause' lts-audit looks.lua
+
+cat >far.lua <<'END'
+local flip, up, pick = svl.action("flip"), svl.action("up"), svl.action("pick")
+local function switch(i) return svl.machine("s" .. i, { on = false }, function(s) flip[i](); s.on = not s.on end) end
+return svl.par(svl.instances(svl.parameter("switches", 1), switch), svl.machine("m", { n = svl.range(0, 12) }, {
+  "climb", function(s) if s.n < 12 then up(); s.n = s.n + 1 else up(); return "top" end end,
+  "top", function() pick() end,
+  function() pick(); return "end" end, "end" }))
+END
+is_traced() {
+    prints 1 '^ *14  pick' lts-audit far.lua "$1" && equal "$(grep -cE '^ *14  pick' "$out")" 2
+}
+check "a conflict and a state-deadlock have their traces near the start" is_traced switches=1
+check "and past a search in breadth" is_traced switches=30
