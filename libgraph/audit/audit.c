@@ -6,6 +6,7 @@
 
 #define FIRST_BUDGET ((uint64_t)1 << 20)
 #define BUDGET_GROWTH 4
+#define COMPONENTS_PER_SHARE 32
 
 const char *const graph_fault_names[] = {"deadlock",     "livelock",          "state-deadlock",    "local-deadlock",
                                          "conflict",     "unreachable-state", "unused-transition", "unused-assignment",
@@ -17,8 +18,8 @@ static const struct method {
     graph_auditor *run;
 } methods[] = {
     {GRAPH_AUDIT_FLAT, graph_audit_flat},
-    {GRAPH_AUDIT_COMPOSITIONAL, graph_audit_by_parts},
     {GRAPH_AUDIT_SYMBOLIC, graph_audit_symbolically},
+    {GRAPH_AUDIT_COMPOSITIONAL, graph_audit_by_parts},
 };
 
 enum {
@@ -61,6 +62,14 @@ void graph_audit_release(struct graph_audit *audit)
     *audit = (struct graph_audit){0};
 }
 
+/* The compositional method spends the budget on each of its questions, so its turn grows with the components. So does
+ * that of the diagrams, which answer all at once. */
+static uint64_t share_of(const struct method *method, const struct graph_facts *facts, uint64_t budget)
+{
+    size_t shares = 1 + facts->network->components.count / COMPONENTS_PER_SHARE;
+    return method->name == GRAPH_AUDIT_SYMBOLIC ? budget * shares : budget;
+}
+
 /* A method that is past the memory drops out. Once the budget is past what any machine holds, each has a last turn. */
 static enum graph_status establish(struct graph_context *context, struct graph_facts *facts,
                                    enum graph_audit_method asked, enum graph_audit_method *last)
@@ -78,7 +87,7 @@ static enum graph_status establish(struct graph_context *context, struct graph_f
                 continue;
             if (asked == GRAPH_AUDIT_DEFAULT || asked == methods[i].name) {
                 *last = methods[i].name;
-                status = methods[i].run(context, facts, budget);
+                status = methods[i].run(context, facts, share_of(&methods[i], facts, budget));
             }
             if (status == GRAPH_TIMEOUT || (status == GRAPH_OK && graph_facts_are_complete(facts)))
                 return GRAPH_OK;
