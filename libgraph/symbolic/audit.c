@@ -13,6 +13,7 @@ struct survey {
     struct graph_space space;
     struct graph_steps back;
     uint32_t reachable;
+    uint32_t stuck;
     uint32_t ended;
 };
 
@@ -132,7 +133,7 @@ static void find_ends(struct survey *survey)
         can_end |= part_at(survey, level)->final != NULL;
 
     uint32_t moving = graph_step(&survey->back, survey->reachable, survey->reachable);
-    uint32_t stuck = graph_without(survey->diagrams, survey->reachable, moving);
+    uint32_t stuck = survey->stuck = graph_without(survey->diagrams, survey->reachable, moving);
     survey->ended = can_end ? keep_final(survey, graph_new_operations(survey->diagrams, 1), stuck) : GRAPH_EMPTY;
     survey->facts->deadlock = stuck != survey->ended ? GRAPH_TRUE : GRAPH_FALSE;
 }
@@ -185,11 +186,38 @@ static void clear_by_home(struct survey *survey)
     }
 }
 
+static void note_trapped(struct graph_diagrams *diagrams, struct graph_layer layer, struct graph_part_facts *part)
+{
+    for (size_t i = 0; i < layer.count; i++) {
+        for (uint32_t edge = 0; edge < graph_edge_count(diagrams, (uint32_t)layer.nodes[i]); edge++) {
+            uint32_t state = graph_edge_value(diagrams, (uint32_t)layer.nodes[i], edge);
+            if (!part->final || !graph_bit(part->final, state))
+                graph_set_bit(part->trapped, state);
+        }
+    }
+}
+
+/* A trapped component keeps its state, so where a run can come to a stop, the stop shows the trap. That leaves only the
+ * states from which no run stops, and no step leads out of those. */
+static void settle_by_stops(struct survey *survey)
+{
+    struct graph_diagrams *diagrams = survey->diagrams;
+    uint32_t deadlocks = graph_without(diagrams, survey->stuck, survey->ended);
+    const struct graph_layer *layers = deadlocks != GRAPH_EMPTY ? graph_layers(diagrams, deadlocks) : NULL;
+    for (uint32_t level = 0; layers && level < survey->space.level_count; level++)
+        note_trapped(diagrams, layers[level], part_at(survey, level));
+
+    survey->reachable =
+        graph_without(diagrams, survey->reachable, graph_saturate(&survey->back, survey->stuck, survey->reachable));
+    for (uint32_t level = 0; level < survey->space.level_count; level++)
+        part_at(survey, level)->trapped_complete |= survey->reachable == GRAPH_EMPTY;
+}
+
 static void find_trapped(struct survey *survey, uint32_t level)
 {
     struct graph_diagrams *diagrams = survey->diagrams;
     const struct graph_space *space = &survey->space;
-    uint32_t hopeful = survey->ended;
+    uint32_t hopeful = GRAPH_EMPTY;
     for (const struct graph_act *act = space->acts; act < space->acts + space->act_count; act++) {
         size_t move = graph_words_below(act->moves, act->count, graph_pair(level, 0));
         if (move < act->count && graph_pair_high(act->moves[move]) == level) {
@@ -203,13 +231,7 @@ static void find_trapped(struct survey *survey, uint32_t level)
         graph_without(diagrams, survey->reachable, graph_saturate(&survey->back, hopeful, survey->reachable));
     struct graph_layer layer =
         trapped != GRAPH_EMPTY ? graph_layers(diagrams, trapped)[level] : (struct graph_layer){0};
-    for (size_t i = 0; i < layer.count; i++) {
-        for (uint32_t edge = 0; edge < graph_edge_count(diagrams, (uint32_t)layer.nodes[i]); edge++) {
-            uint32_t state = graph_edge_value(diagrams, (uint32_t)layer.nodes[i], edge);
-            if (!part->final || !graph_bit(part->final, state))
-                graph_set_bit(part->trapped, state);
-        }
-    }
+    note_trapped(diagrams, layer, part);
     part->trapped_complete = true;
 }
 
@@ -230,8 +252,10 @@ static void establish(struct graph_diagrams *diagrams, void *data)
     if (survey.facts->livelock == GRAPH_UNKNOWN)
         find_livelock(&survey);
 
-    if (!trapped_complete)
-        clear_by_home(&survey);
+    if (trapped_complete)
+        return;
+    settle_by_stops(&survey);
+    clear_by_home(&survey);
     for (uint32_t level = 0; level < survey.space.level_count; level++)
         if (!part_at(&survey, level)->trapped_complete)
             find_trapped(&survey, level);

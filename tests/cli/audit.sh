@@ -180,3 +180,15 @@ is_traced() {
 }
 check "a conflict and a state-deadlock have their traces near the start" is_traced switches=1
 check "and past a search in breadth" is_traced switches=30
+
+cat >table.lua <<'END'
+local forks, seats = {}, {}
+for i = 1, 1000 do forks[i] = svl.lock("f" .. i) end
+for i, left in ipairs(forks) do
+  local right = forks[i % #forks + 1]
+  seats[i] = svl.machine("p" .. i, function() left:acquire(); right:acquire(); left:release(); right:release() end)
+end
+return svl.par(seats, forks)
+END
+check "a thousand philosophers stop within little memory" \
+    prints 1 '^1001 findings with 1 cause$' lts-audit table.lua --max-memory 300M
