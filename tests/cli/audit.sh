@@ -188,7 +188,7 @@ for i, left in ipairs(forks) do
   local right = forks[i % #forks + 1]
   seats[i] = svl.machine("p" .. i, function() left:acquire(); right:acquire(); left:release(); right:release() end)
 end
-return svl.par(seats, forks)
+return svl.par({ seats, forks })
 END
 check "a thousand philosophers stop within little memory" \
     prints 1 '^1001 findings with 1 cause$' lts-audit table.lua --max-memory 300M
