@@ -1,7 +1,6 @@
 /* The default gives the methods turns under growing budgets, and each goes on from what the others have found. */
 #include "audit/findings.h"
 
-#include "symbolic/audit.h"
 #include "verify/batch.h"
 
 #define FIRST_BUDGET ((uint64_t)1 << 20)

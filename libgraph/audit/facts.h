@@ -35,10 +35,11 @@ struct graph_facts {
  * time or memory is a failure, after which the facts are still true. */
 typedef enum graph_status graph_auditor(struct graph_context *context, struct graph_facts *facts, uint64_t budget);
 
-/* flat.c, walks.c and parts.c */
+/* flat.c, walks.c, parts.c and symbolic.c */
 graph_auditor graph_audit_flat;
 graph_auditor graph_audit_by_walks; /* it needs a budget, and completes nothing */
 graph_auditor graph_audit_by_parts;
+graph_auditor graph_audit_symbolically;
 
 /* facts.c */
 

@@ -179,8 +179,9 @@ static enum graph_status list_passages(struct lister *lister)
         struct graph_fault fault = {kinds[passage->kind], .subject = passage_name(lister, passage),
                                     .place = passage->place};
         if (fault.subject)
-            fault.text = graph_format(lister->context, "%s%s %s", passage->name ? nouns[passage->kind] : "",
-                                      fault.subject, passage->kind == GRAPH_VARIABLE ? "is read by no step" : "never runs");
+            fault.text =
+                graph_format(lister->context, "%s%s %s", passage->name ? nouns[passage->kind] : "", fault.subject,
+                             passage->kind == GRAPH_VARIABLE ? "is read by no step" : "never runs");
         GRAPH_TRY(add(lister, fault, number, &terms->of_passage[number]));
     }
     return GRAPH_OK;

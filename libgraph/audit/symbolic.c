@@ -1,6 +1,6 @@
 /* Each fact is read off a set of reachable states: those in which an act is possible, those that are stuck, those from
  * which hidden steps go on for ever, and those from which no run comes to a move of a component. */
-#include "symbolic/audit.h"
+#include "audit/facts.h"
 
 #include "symbolic/space.h"
 
