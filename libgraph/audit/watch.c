@@ -128,7 +128,7 @@ static enum graph_status add_rule(struct copier *copier, const struct graph_move
                                   uint32_t result)
 {
     struct graph_watch *watch = copier->watch;
-    GRAPH_TRY(GRAPH_RESERVE(watch->context, copier->moves, count));
+    GRAPH_TRY(GRAPH_RESERVE(watch->context, copier->moves, (size_t)count + 1));
     memcpy(copier->moves.items, moves, count * sizeof *moves);
     copier->moves.count = count;
     for (size_t place = 0; place < count; place++)

@@ -32,7 +32,8 @@ static enum graph_status spell_letters(struct graph_context *context, const stru
         memset(meaning, 0, size);
         for (uint32_t action = certain ? 0 : count; action < 2 * count; action++)
             if ((linear || graph_bit(asked, action)) &&
-                graph_satisfies(letters, label % letters->count, action % count))
+                graph_satisfies(letters, label < letters->count ? label : label - letters->count,
+                                action < count ? action : action - count))
                 graph_set_bit(meaning, action);
         GRAPH_TRY(graph_intern(context, &view->alphabet.meanings, meaning, size, &view->alphabet.letters[label]));
     }
