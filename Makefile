@@ -6,6 +6,9 @@
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PACKAGE_DIR ?= $(BUILD)
+
+VERSION := $(shell sed -n 's/.*define GRAPH_VERSION "\(.*\)"/\1/p' libgraph/include/graph/graph.h)
 
 # Build in parallel unless the command line says otherwise, or cleans.
 CORES := $(shell nproc 2>/dev/null || echo 1)
@@ -20,7 +23,9 @@ PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev net
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
+DEB_PACKAGES := dpkg-dev
 WANTED_PACKAGES := $(PACKAGES) $(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
+    $(if $(filter deb test,$(MAKECMDGOALS)),$(DEB_PACKAGES)) \
     $(if $(filter test,$(MAKECMDGOALS)),$(TEST_PACKAGES)) $(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
 
 # Debian starts these as it installs them. The tests start their own, so `setup` turns off those that it brought.
@@ -50,8 +55,8 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
 
 WITH_TOOLS := PATH="$(abspath $(BUILD))/bin:$$PATH"
 
-.PHONY: all setup demo test bench install clean
-all: $(TOOLS) $(MODULE)
+.PHONY: all setup demo test bench install dist deb clean
+all: $(TOOLS) $(MODULE) $(BUILD)/libgraph.a $(BUILD)/libgraph.pc $(BUILD)/completion.bash
 
 setup:
 	@if ! command -v apt-get >/dev/null; then \
@@ -89,15 +94,42 @@ test: all $(UNIT_TESTS)
 bench: all
 	$(WITH_TOOLS) tests/bench/run $(SECTIONS)
 
+ROOT = $(DESTDIR)$(PREFIX)
+COMPLETIONS = $(ROOT)/share/bash-completion/completions
+
+# Bash looks for a completion under the name of its command, hence the links.
 install: all
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(TOOLS) "$(DESTDIR)$(PREFIX)/bin"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/lua/5.4" $(MODULE)
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/hone/lua/svl" svl-lua/svl/*.lua
-	for section in 1 5 7; do \
-	    install -d "$(DESTDIR)$(PREFIX)/share/man/man$$section" && \
-	    install -m 644 man/*.$$section "$(DESTDIR)$(PREFIX)/share/man/man$$section" || exit; \
-	done
+	install -D -m 755 -t "$(ROOT)/bin" $(TOOLS)
+	install -D -m 644 -t "$(ROOT)/lib" $(BUILD)/libgraph.a
+	install -D -m 644 -t "$(ROOT)/lib/pkgconfig" $(BUILD)/libgraph.pc
+	install -D -m 644 -t "$(ROOT)/include/graph" libgraph/include/graph/*.h
+	install -D -m 644 -t "$(ROOT)/lib/lua/5.4" $(MODULE)
+	install -D -m 644 -t "$(ROOT)/share/hone/lua/svl" svl-lua/svl/*.lua
+	install -D -m 644 -t "$(ROOT)/share/doc/hone" README.md CHANGELOG.md
+	for section in 1 5 7; do install -D -m 644 -t "$(ROOT)/share/man/man$$section" man/*.$$section || exit; done
+	cp -R examples "$(ROOT)/share/hone"
+	chmod -R u=rwX,go=rX "$(ROOT)/share/hone/examples"
+	install -D -m 644 $(BUILD)/completion.bash "$(COMPLETIONS)/hone"
+	for tool in $(notdir $(TOOLS)); do ln -sf hone "$(COMPLETIONS)/$$tool" || exit; done
+
+# The tarball holds the last commit.
+dist:
+	@mkdir -p "$(PACKAGE_DIR)"
+	git archive --prefix=hone-$(VERSION)/ -o "$(PACKAGE_DIR)/hone-$(VERSION).tar.gz" HEAD
+
+deb: all
+	@mkdir -p "$(PACKAGE_DIR)"
+	rm -rf $(BUILD)/deb
+	$(MAKE) --silent install DESTDIR=$(BUILD)/deb/debian/hone PREFIX=/usr
+	tools/make-deb.sh $(BUILD)/deb $(VERSION) "$(PACKAGE_DIR)"
+
+$(BUILD)/libgraph.pc: libgraph/libgraph.pc.in libgraph/include/graph/graph.h Makefile
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/; s/@LIBS@/$(GRAPH_LIBS)/' $< >$@
+
+$(BUILD)/completion.bash: tools/completion.bash $(MAIN_SOURCES)
+	@mkdir -p $(@D)
+	{ cat $<; echo; echo complete -F _hone $(notdir $(TOOLS)); } >$@
 
 clean:
 	rm -rf $(BUILD)
@@ -162,8 +194,8 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libreference.a $(BUIL
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(GRAPH_LIBS)
 
-C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch])
-SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh)
+C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch] examples/*/*.c)
+SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh tools/*.sh tools/*.bash)
 STRICT_WARNINGS := -Werror -Wundef -Wwrite-strings -Wold-style-definition -Wredundant-decls -Wpointer-arith
 LINTS := lint-format lint-tidy lint-lua lint-python lint-shell lint-manual lint-warnings lint-types
 

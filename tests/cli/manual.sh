@@ -83,13 +83,6 @@ readme_lists_the_pages() {
     equal "$(grep -oE '\(man/[^)]+' "$root/README.md" | cut -c2- | sort -u)" "$(printf '%s\n' man/* | sort)"
 }
 
-installs() {
-    make -s -C "$root" install BUILD="$(dirname "${HONE_BIN:-$root/build/bin}")" DESTDIR="$PWD/stage" PREFIX=/opt/hone &&
-        equal "$(ls stage/opt/hone/bin)" "$(ls build/bin/)" &&
-        equal "$(find stage/opt/hone/share/man -type f | wc -l)" "$(find man/ -type f | wc -l)" &&
-        stage/opt/hone/bin/lts-info examples/abp/buffer.lua
-}
-
 for page in man/*.1; do
     check "$page has the options of --help" has_all_options "$(basename "$page" .1)"
 done
@@ -104,4 +97,3 @@ check "the examples of hone-relations(7) work" examples_work man/hone-relations.
 check "the README's commands print what it shows" readme_works
 check "the tutorial's commands print what it shows" tutorial_works
 check "the README lists every page" readme_lists_the_pages
-check "make install takes PREFIX and DESTDIR" installs
