@@ -74,7 +74,7 @@ bool graph_outline_at(const struct graph_outline *outline, const char *word)
 /* Whether the present piece starts a clause: `word`, and then one of two others. */
 static bool at_clause(const struct graph_outline *outline, const char *word, const char *one, const char *other)
 {
-    struct graph_scanner scanner = {.token = {TOKEN_WORD, outline->start, outline->end}};
+    struct graph_scanner scanner = {.token = {.kind = TOKEN_WORD, .start = outline->start, .end = outline->end}};
     if (outline->piece != PIECE_WORD || !graph_scanner_at(&scanner, word))
         return false;
     graph_scan(&scanner);

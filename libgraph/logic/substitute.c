@@ -205,7 +205,7 @@ static bool is_operator(const struct graph_outline *word)
 {
     static const char *const words[] = {"not", "and",  "or",     "implies", "iff", "equ",
                                         "xor", "weak", "strong", "each",    NULL};
-    struct graph_scanner scanner = {.token = {TOKEN_WORD, word->start, word->end}};
+    struct graph_scanner scanner = {.token = {.kind = TOKEN_WORD, .start = word->start, .end = word->end}};
     for (const char *const *known = words; *known; known++)
         if (graph_scanner_at(&scanner, *known))
             return true;

@@ -132,8 +132,10 @@ static enum graph_status suspect_slice(void *data, size_t slice, unsigned worker
     const uint32_t *block = dirty->partition->block;
     size_t end = graph_slice_end(slice, SCAN_STATES, dirty->order.count);
 
-    for (size_t state = slice * SCAN_STATES; state < end; state++)
-        dirty->moved_bytes[state] = graph_bit(dirty->moved, block[state]) & !graph_bit(dirty->dirty, state);
+    for (size_t state = slice * SCAN_STATES; state < end; state++) {
+        bool is_clean = !graph_bit(dirty->dirty, state);
+        dirty->moved_bytes[state] = graph_bit(dirty->moved, block[state]) & is_clean;
+    }
     return GRAPH_OK;
 }
 

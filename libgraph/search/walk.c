@@ -271,7 +271,8 @@ static enum graph_status run(struct walker *walker, struct graph_finding *findin
 enum graph_status graph_walk(struct graph_context *context, const struct graph_inquiry *inquiry,
                              struct graph_finding *finding)
 {
-    struct walker walker = {.sample = {context, inquiry}, .positions.words = 1, .seed = graph_mix(inquiry->budget)};
+    struct walker walker = {
+        .sample = {.context = context, .inquiry = inquiry}, .positions.words = 1, .seed = graph_mix(inquiry->budget)};
     walker.aim.sample = &walker.sample;
     enum graph_status status = run(&walker, finding);
 

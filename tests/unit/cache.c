@@ -263,7 +263,7 @@ static void try_history(struct trial *trial, bool large)
     trial->cached = with_cache(path, 0);
     trial->seed = trial->first_seed;
     trial->options = (struct graph_check_options){0};
-    trial->relation = (struct graph_relation){GRAPH_STRONG};
+    trial->relation = (struct graph_relation){.kind = GRAPH_STRONG};
     trial->network = random_network(trial->plain, &trial->seed, large ? 2 : 4);
     for (uint32_t ring = 0; large && ring < 2; ring++)
         add_ring(trial, 37 + ring);

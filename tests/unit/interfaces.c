@@ -85,9 +85,10 @@ static void restriction_keeps_the_quotient(void **state)
             strong[label] = round % 3 == 0 || (round % 3 == 2 && random_below(&seed, 3) == 0);
 
         struct graph_network *network = random_network(context, &seed, 6);
-        struct graph_composition composition = {.network = network,
-                                                .strategy = GRAPH_STRATEGY_FLAT,
-                                                .goal = {.equivalence = {strong, true}, .minimal = true}};
+        struct graph_composition composition = {
+            .network = network,
+            .strategy = GRAPH_STRATEGY_FLAT,
+            .goal = {.equivalence = {.strong = strong, .divergence = true}, .minimal = true}};
         struct graph_lts *wanted = composed(context, &composition);
         composition.strategy = GRAPH_STRATEGY_INTERFACES;
         struct graph_lts *found = composed(context, &composition);
