@@ -23,8 +23,13 @@ static enum graph_status write_name(struct graph_output *output, const char *nam
 static enum graph_status write_value(struct graph_output *output, const char *text)
 {
     GRAPH_TRY(graph_output_print(output, " \""));
-    for (; *text; text++)
-        GRAPH_TRY(graph_output_write(output, strchr("\"\r\n", *text) ? "'" : text, 1));
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t size = graph_character_length(text, (size_t)(end - text));
+        const char *shown = size == 0 ? "?" : strchr("\"\r\n", *text) ? "'" : text;
+        size += size == 0;
+        GRAPH_TRY(graph_output_write(output, shown, size));
+        text += size;
+    }
     return graph_output_print(output, "\"");
 }
 

@@ -42,6 +42,9 @@ bad fsm '1: the file ends' ''
 
 printf '%s\n' 'a.b[1](2) 0..3 "0" ""' --- 0 1 --- '1 2 "a"' >names.fsm
 check "a name and a sort become what mCRL2 reads" prints 0 '^a_b_1_\(2\) Value "0" ""$' lts-convert names.fsm --to fsm
+printf 'digraph{subgraph a{s->"\xc3\xa9\xff"}}' >bytes.dot
+check "a value that is not UTF-8 is written so that it is read again" prints 0 '"é\?"$' pipeline \
+    'lts-convert bytes.dot -o bytes.fsm && lts-convert bytes.fsm --to fsm'
 
 agrees_with_mcrl2() {
     lts-convert lamp.fsm -o ours.fsm && ltsconvert ours.fsm theirs.fsm && lts-compare lamp.fsm theirs.fsm || return
