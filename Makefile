@@ -23,9 +23,10 @@ PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev net
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
+FUZZ_PACKAGES := clang libclang-rt-dev llvm
 DEB_PACKAGES := dpkg-dev
 WANTED_PACKAGES := $(PACKAGES) $(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
-    $(if $(filter deb test,$(MAKECMDGOALS)),$(DEB_PACKAGES)) \
+    $(if $(filter deb test,$(MAKECMDGOALS)),$(DEB_PACKAGES)) $(if $(filter fuzz,$(MAKECMDGOALS)),$(FUZZ_PACKAGES)) \
     $(if $(filter test,$(MAKECMDGOALS)),$(TEST_PACKAGES)) $(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
 
 # Debian starts these as it installs them. The tests start their own, so `setup` turns off those that it brought.
@@ -93,6 +94,14 @@ test: all $(UNIT_TESTS)
 # SECTIONS names some of them: make bench SECTIONS='real startup'
 bench: all
 	$(WITH_TOOLS) tests/bench/run $(SECTIONS)
+
+# FUZZ_SECONDS is for each target, and FUZZ_TARGETS names some: make fuzz FUZZ_SECONDS=30 FUZZ_TARGETS='exp mcl'
+FUZZ_SECONDS ?= 600
+FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+.PHONY: fuzz
+fuzz: all
+	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/driver
+	@$(WITH_TOOLS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 ROOT = $(DESTDIR)$(PREFIX)
 COMPLETIONS = $(ROOT)/share/bash-completion/completions
@@ -194,6 +203,12 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libreference.a $(BUIL
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(GRAPH_LIBS)
 
+$(BUILD)/objects/tests/fuzz/%.o: INCLUDES = -Ilibgraph -Itools
+$(BUILD)/driver: $(BUILD)/objects/tests/fuzz/driver.o $(BUILD)/libtool.a $(BUILD)/libgraph.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=stat -o $@ $^ -ljansson $(GRAPH_LIBS)
+
+C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch])
+SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh)
 C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch] examples/*/*.c)
 SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh tools/*.sh tools/*.bash)
 STRICT_WARNINGS := -Werror -Wundef -Wwrite-strings -Wold-style-definition -Wredundant-decls -Wpointer-arith
@@ -208,13 +223,13 @@ lint-format:
 
 lint-tidy:
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- \
-	    $(LANGUAGE) $(ALGORITHM_VERSION) -Ilibgraph -Isvl-lua -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics
+	    $(LANGUAGE) $(ALGORITHM_VERSION) -Ilibgraph -Isvl-lua -Itools -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics
 
 lint-lua:
 	luacheck --quiet svl-lua examples tests
 
 lint-python:
-	pyflakes3 tests/bench/run tests/bench/*.py tests/cli/*.py
+	pyflakes3 tests/fuzz/run tests/bench/run tests/bench/*.py tests/cli/*.py
 
 lint-shell:
 	shellcheck --external-sources $(SHELL_FILES)
