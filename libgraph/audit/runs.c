@@ -107,7 +107,7 @@ enum graph_status graph_trace_findings(struct graph_context *context, struct gra
             continue;
         indices[count++] = index;
         if (is_stuck_at_start(findings, index))
-            GRAPH_TRY(GRAPH_NEW(findings->context, faults[index].evidence, 1));
+            GRAPH_TRY(GRAPH_NEW(context, faults[index].evidence, 1));
     }
 
     enum graph_status status = graph_trace_nearest(context, findings, indices, count);

@@ -170,15 +170,27 @@ static enum graph_status play_round(struct scheduler *scheduler)
     return GRAPH_OK;
 }
 
-static enum graph_status run(struct scheduler *scheduler)
+static enum graph_status list_jobs(struct scheduler *scheduler)
 {
     size_t count = scheduler->campaign->job_count;
     GRAPH_TRY(GRAPH_NEW(scheduler->context, scheduler->stages, count));
     GRAPH_TRY(GRAPH_NEW(scheduler->context, scheduler->entries, count));
     for (uint32_t index = 0; index < count; index++)
         GRAPH_TRY(GRAPH_PUSH(scheduler->context, scheduler->jobs, index));
+    return GRAPH_OK;
+}
 
-    enum graph_status status = GRAPH_OK;
+static enum graph_status run(struct scheduler *scheduler)
+{
+    const struct graph_campaign *campaign = scheduler->campaign;
+    size_t count = campaign->job_count;
+    enum graph_status status = list_jobs(scheduler);
+    if (status != GRAPH_OK) {
+        for (size_t index = 0; index < count; index++)
+            campaign->close(campaign->data, index, status, graph_message(scheduler->context));
+        return status;
+    }
+
     for (; status == GRAPH_OK && scheduler->jobs.count > 0; scheduler->round++)
         status = play_round(scheduler);
     for (size_t index = 0; index < count; index++)
