@@ -199,6 +199,7 @@ $(BUILD)/bin/%: $(BUILD)/objects/tools/%.o $(BUILD)/libtool.a $(BUILD)/libsvl.a 
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(GRAPH_LIBS)
 
+$(BUILD)/tests/allocations: GRAPH_LIBS += -Wl,--wrap=calloc,--wrap=realloc
 $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libreference.a $(BUILD)/libgraph.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(GRAPH_LIBS)

@@ -32,10 +32,15 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return remove(path);
 }
 
+int remove_tree(const char *path)
+{
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 int scratch_leave(void **state)
 {
     graph_context_free(*state);
-    return nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return remove_tree(scratch);
 }
 
 size_t scratch_count(void)

@@ -11,6 +11,9 @@ int scratch_leave(void **state);
 /* The number of entries in that folder. */
 size_t scratch_count(void);
 
+/* Removes a folder with all that is in it, and gives 0 if that worked. */
+int remove_tree(const char *path);
+
 void save_bytes(const char *path, const void *bytes, size_t size);
 
 /* Terminated; the caller calls free. */
