@@ -208,8 +208,6 @@ $(BUILD)/objects/tests/fuzz/%.o: INCLUDES = -Ilibgraph -Itools
 $(BUILD)/driver: $(BUILD)/objects/tests/fuzz/driver.o $(BUILD)/libtool.a $(BUILD)/libgraph.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=stat -o $@ $^ -ljansson $(GRAPH_LIBS)
 
-C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch])
-SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh)
 C_FILES := $(wildcard libgraph/*/*.[ch] libgraph/include/*/*.h svl-lua/*.[ch] tools/*.[ch] tests/*/*.[ch] examples/*/*.c)
 SHELL_FILES := .ci/run tests/run $(wildcard tests/*/*.sh tests/*/*.bash examples/*/*.sh tools/*.sh tools/*.bash)
 STRICT_WARNINGS := -Werror -Wundef -Wwrite-strings -Wold-style-definition -Wredundant-decls -Wpointer-arith
