@@ -93,8 +93,12 @@ static enum graph_status write_sequence(struct writer *writer, uint32_t transiti
 
     for (uint32_t state = lts->initial; length-- > 0; transition = lts->offsets[state]) {
         uint32_t label = graph_lts_label(lts, transition);
-        GRAPH_TRY(graph_output_print(output, "%s\"%s\"\n", state == cycle ? GRAPH_CYCLE_WORDS "\n" : "",
-                                     label == GRAPH_TAU ? writer->tau : graph_labels_text(lts->labels, label)));
+        const char *text = label == GRAPH_TAU ? writer->tau : graph_labels_text(lts->labels, label);
+        if (strpbrk(text, GRAPH_SEQ_RESERVED))
+            return graph_fail(writer->writing->context, GRAPH_BAD_INPUT,
+                              "%s: .seq cannot hold the control character in a label that leaves state %u; write .aut",
+                              graph_output_name(output), state);
+        GRAPH_TRY(graph_output_print(output, "%s\"%s\"\n", state == cycle ? GRAPH_CYCLE_WORDS "\n" : "", text));
         state = lts->targets[transition];
     }
     return GRAPH_OK;

@@ -6,6 +6,7 @@
 #include "graph/trace.h"
 
 #define GRAPH_CYCLE_WORDS "then for ever:"
+#define GRAPH_SEQ_RESERVED "\"\r\n\1\2" /* no label has these; the last two enclose a comment */
 
 struct graph_page {
     struct graph_context *context;

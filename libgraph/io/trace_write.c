@@ -99,7 +99,7 @@ static enum graph_status write_seq(struct graph_page *page, const char *tau)
     for (size_t step = 0; step < trace->steps.count && page->status == GRAPH_OK; step++) {
         const char *real = label_of(page, step, tau);
         const char *text = real ? real : tau;
-        if (strpbrk(text, "\"\r\n\1\2") || (real && strcmp(text, tau) == 0))
+        if (strpbrk(text, GRAPH_SEQ_RESERVED) || (real && strcmp(text, tau) == 0))
             return graph_fail(page->context, GRAPH_BAD_INPUT, "%s: SEQ cannot hold the label of step %zu, which %s",
                               graph_output_name(page->output), step + 1,
                               strcmp(text, tau) ? "has a quote or a control character" : "spells the internal action");

@@ -68,6 +68,10 @@ check "and a cycle" survives seq cell.aut
 check "which replays" exits 0 lts-simulate cell.aut --replay copy.seq
 check "but no later choice" refuses 'state 1 is a choice' lts-convert choice.aut -o choice.seq
 check "nor what is unreachable" refuses unreachable lts-convert apart.aut -o apart.seq
+for label in $'\1' $'a\1b\2'; do
+    aut aside.aut "0 $label 1"
+    check "nor the label ${label@Q}, which would read as a comment" refuses 'control character' lts-convert aside.aut -o aside.seq
+done
 bad seq '2: a label needs double quotes' '"a"\nb\n'
 bad seq '1: the file has no label' ''
 bad seq '2: both' '"i"\n"tau"\n'
