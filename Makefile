@@ -220,9 +220,12 @@ $(LINTS): | $(AFTER_SETUP)
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
+# The static analyzer takes most of the time. This is the depth of its own shallow mode.
+ANALYZED_PATHS := 75000
 lint-tidy:
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(CORES) -I FILE clang-tidy --quiet FILE -- \
-	    $(LANGUAGE) $(ALGORITHM_VERSION) -Ilibgraph -Isvl-lua -Itools -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics
+	    $(LANGUAGE) $(ALGORITHM_VERSION) -Ilibgraph -Isvl-lua -Itools -Itests $(LUA_CFLAGS:-I%=-isystem%) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZED_PATHS)
 
 lint-lua:
 	luacheck --quiet svl-lua examples tests

@@ -17,13 +17,13 @@ check "a missing file is named" refuses 'absent\.aut' lts-info absent.aut
 check "a terminal is not waited for" prints 2 'standard input is a terminal' on_terminal lts-info
 check "a terminal gets .aut" prints 0 '^des \(0, ?3, ?3\)' on_terminal 'lts-convert cell.aut'
 check "a pipe gets .ltz" pipeline 'lts-convert cell.aut -o cell.ltz && lts-convert cell.aut | cmp - cell.ltz'
-check "a terminal shows progress" prints 2 $'\e\\[K' on_terminal 'lts-info --count --timeout 1.6 -j 1 huge.exp'
+check "a terminal shows progress" prints 2 $'\e\\[K' on_terminal 'lts-compose -o huge.ltz --timeout 1.6 -j 1 huge.exp'
 
 one_message() {
     refuses "$@" && equal "$(wc -l <"$err")" 1
 }
 
-check "other streams show none, and time runs out" one_message 'out of time' lts-info --count --timeout 1.3 huge.exp
+check "other streams show none, and time runs out" one_message 'out of time' lts-compose -o huge.ltz --timeout 1.3 huge.exp
 
 for command in lts-{convert,minimize,compose,relabel,generate,info} 'lts-convert --to aut' 'lts-compare cell.aut' \
     'lts-check -f "AG true"'; do
