@@ -7,6 +7,7 @@
 /* libc allocates outside the budget, recurses over an expression, and copies what a count repeats. */
 #define MAX_NESTING 100
 #define MAX_ELEMENTS 5000
+#define MAX_LOOPED_OPTIONS 10 /* its time doubles with each optional part in a loop that can match nothing */
 #define REASON_SIZE 128
 
 static locale_t enter_c_locale(void)
@@ -75,6 +76,66 @@ static bool is_small(const char *text, bool extended)
     return size <= MAX_ELEMENTS;
 }
 
+/* A group as far as it is read, or its last element. */
+struct stretch {
+    size_t options; /* the ways in it to match nothing, with repetitions written out */
+    bool empty;     /* it can match nothing; for a group, by an earlier alternative */
+    bool filled;    /* the present alternative cannot, even without its last element */
+};
+
+static void absorb(struct stretch *group, struct stretch *last, bool ends_alternative)
+{
+    group->options += last->options;
+    group->filled |= !last->empty;
+    *last = (struct stretch){.empty = true};
+    if (ends_alternative) {
+        group->options += !group->filled;
+        group->empty |= !group->filled;
+        group->filled = false;
+    }
+}
+
+/* `bounds` follows a brace. Gives whether it repeats without end what can match nothing. */
+static bool repeat(struct stretch *last, int symbol, const char *bounds)
+{
+    char *end = NULL;
+    bool optional = symbol == '{' ? strtoul(bounds, &end, 10) == 0 : symbol != '+';
+    last->options = (last->options + optional) * (symbol == '{' ? copies(bounds) : symbol == '+' ? 2 : 1);
+    bool loops = symbol == '{' ? end[0] == ',' && (end[1] < '0' || end[1] > '9') : symbol != '?';
+    bool idles = loops && last->empty;
+    last->empty |= optional;
+    return idles;
+}
+
+/* For an expression that is small. */
+static bool has_plain_loops(const char *text, bool extended)
+{
+    struct stretch groups[MAX_NESTING + 1] = {{0}};
+    struct stretch *group = groups;
+    struct stretch last = {.empty = true};
+    for (; *text; text += graph_regex_element_length(text)) {
+        bool escaped = *text == '\\';
+        int symbol = *text == '*' ? '*' : escaped == extended ? 0 : text[escaped];
+        if (symbol && strchr(extended ? "*{+?" : "*{", symbol)) {
+            if (repeat(&last, symbol, text + escaped + 1) && last.options > MAX_LOOPED_OPTIONS)
+                return false;
+            text += symbol == '{' && strchr(text, '}') ? strcspn(text, "}") : 0;
+            continue;
+        }
+
+        bool closes = symbol == ')' && group > groups;
+        bool divides = symbol == '|' && extended;
+        absorb(group, &last, closes || divides);
+        if (symbol == '(')
+            *++group = (struct stretch){0};
+        else if (closes)
+            last = *group--;
+        else
+            last.empty = divides || *text == '^' || *text == '$';
+    }
+    return true;
+}
+
 /* GNU makes operators of \|, \+ and \?, which a basic expression does not have. */
 static void unescape_extensions(char *text)
 {
@@ -96,6 +157,12 @@ enum graph_status graph_regex_compile(struct graph_context *context, const char 
                           "the pattern \"%.60s\" is past the limit of %d elements, with its repetitions written out, "
                           "or of %d nested groups",
                           text, MAX_ELEMENTS, MAX_NESTING);
+
+    if (!has_plain_loops(text, extended))
+        return graph_fail(context, GRAPH_TOO_LARGE,
+                          "the pattern \"%.60s\" repeats a part that can match nothing, and is past the limit of %d "
+                          "optional pieces in such a part",
+                          text, MAX_LOOPED_OPTIONS);
 
     char *copy = graph_copy_text(context, text, strlen(text));
     if (!copy)

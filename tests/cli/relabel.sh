@@ -44,3 +44,11 @@ check "a broken pattern is refused" refuses 'a\(' lts-relabel cell.aut --hide 'a
 check "an LTS stays an LTS" equal "$(lts-relabel cell.aut --hide put | facts kind)" '"lts"'
 check "a network stays a network" equal "$(lts-relabel chain.exp --hide link | facts kind)" '"network"'
 check "hidden labels still synchronize" makes 4 5 pipeline 'lts-relabel chain.exp --hide link | lts-compose'
+
+aut twice.aut '0 ab 1' '1 c 0'
+for pattern in '(a?|b?){22}*' '((a|)(b|)){11,}' 'a????????++++'; do
+    check "the idle loop $pattern is refused" refuses 'can match nothing' lts-relabel --hide "$pattern" twice.aut
+done
+for pattern in '(a?|b?)*' '(a?b?){22}' '((a?|c?){22}b)*'; do
+    check "but not $pattern" makes 1 1 lts-compose --hide "$pattern" -e branching twice.aut
+done
