@@ -14,7 +14,7 @@ TANGLE_STATES = 3549666
 KNOWN_STATES = {"rers/2017-102": 238504, "products/tangle10": TANGLE_STATES, "frontier/rers2020-103": 64657620,
                 "ladder/p08": 77512}
 TABLE = Path(__file__).resolve().parents[2] / "examples/philosophers/table.lua"
-COUNT_LIMIT = 30  # seconds
+COUNT_LIMIT = 20  # seconds
 
 
 def promela(folder):
