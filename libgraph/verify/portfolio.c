@@ -207,11 +207,12 @@ static const struct tactic tactics[] = {
     {search_unreduced, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE},
     {search, graph_assume, GRAPH_STRATEGY_ASSUME, .share = WHOLE_SHARE},
     {compose_runs, NULL, GRAPH_STRATEGY_LINEAR, .share = WHOLE_SHARE},
+    {search, graph_decide_symbolically, GRAPH_STRATEGY_SYMBOLIC, .share = WHOLE_SHARE, .first_round = 1,
+     .reduces_far = true},
     {search, graph_search_confluence, GRAPH_STRATEGY_CONFLUENCE, .share = 2 * WHOLE_SHARE, .first_round = 1},
     {search, graph_search_on_the_fly, GRAPH_STRATEGY_ON_THE_FLY, .share = WHOLE_SHARE, .first_round = 1,
      .reduces_far = true},
     {search_bits, graph_search_bitstate, GRAPH_STRATEGY_BITSTATE, .share = WHOLE_SHARE / 4, .first_round = 1},
-    {search, graph_decide_symbolically, GRAPH_STRATEGY_SYMBOLIC, .share = 0, .reduces_far = true},
     {compose, NULL, GRAPH_STRATEGY_INTERFACES, .share = 0},
     {compose, NULL, GRAPH_STRATEGY_SMART, .share = 0},
 };

@@ -20,6 +20,9 @@ decides() {
         python3 "$root/tests/cli/replay-lassos.py" "$folder" runs report.csv
 }
 
+check "the default comes to decision diagrams where nothing else serves" prints 0 '^1 +true .* symbolic ' \
+    lts-check "$data/frontier/rers2020-103/network.exp" -f 'AG EF ([true]false | EG true)'
+
 for file in "$data"/frontier/*/*-properties.txt; do
     folder=${file%/*}
     logic=$(basename "$file" -properties.txt)
