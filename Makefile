@@ -23,10 +23,11 @@ PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev net
 TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
-FUZZ_PACKAGES := clang libclang-rt-dev llvm
+CLANG_PACKAGES := clang libclang-rt-dev llvm
 DEB_PACKAGES := dpkg-dev
 WANTED_PACKAGES := $(PACKAGES) $(if $(filter lint,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
-    $(if $(filter deb test,$(MAKECMDGOALS)),$(DEB_PACKAGES)) $(if $(filter fuzz,$(MAKECMDGOALS)),$(FUZZ_PACKAGES)) \
+    $(if $(filter deb test,$(MAKECMDGOALS)),$(DEB_PACKAGES)) \
+    $(if $(filter sanitize coverage fuzz,$(MAKECMDGOALS)),$(CLANG_PACKAGES)) \
     $(if $(filter test,$(MAKECMDGOALS)),$(TEST_PACKAGES)) $(if $(filter bench,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
 
 # Debian starts these as it installs them. The tests start their own, so `setup` turns off those that it brought.
@@ -91,16 +92,31 @@ demo: all
 test: all $(UNIT_TESTS)
 	@BUILD=$(BUILD) tests/run $(TESTS)
 
+# The sanitizers see only the blocks that come from malloc, so none is mapped.
+SANITIZE_CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DGRAPH_MAPPED_SIZE=SIZE_MAX
+.PHONY: sanitize coverage fuzz
+sanitize: | $(AFTER_SETUP)
+	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' test
+
+# Prints the share of libgraph's lines that the tests run, and marks the others in build/coverage/lines.txt.
+COVERED := $(abspath $(BUILD))/coverage
+COVERED_LINES = -instr-profile=$(COVERED)/merged $(COVERED)/lib/svl.so $(GRAPH_SOURCES)
+coverage: | $(AFTER_SETUP)
+	@rm -rf $(COVERED)/counts
+	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/coverage test \
+	    CFLAGS='-O2 -fcoverage-mapping -fprofile-instr-generate=$(COVERED)/counts/%m'
+	@llvm-profdata merge -o $(COVERED)/merged $(COVERED)/counts
+	@llvm-cov show $(COVERED_LINES) >$(COVERED)/lines.txt
+	@llvm-cov report $(COVERED_LINES) | awk 'NF == 13 { printf "%-36s %6d lines %8s\n", $$1, $$8, $$10 }'
+
 # SECTIONS names some of them: make bench SECTIONS='real startup'
 bench: all
 	$(WITH_TOOLS) tests/bench/run $(SECTIONS)
 
 # FUZZ_SECONDS is for each target, and FUZZ_TARGETS names some: make fuzz FUZZ_SECONDS=30 FUZZ_TARGETS='exp mcl'
 FUZZ_SECONDS ?= 600
-FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-.PHONY: fuzz
 fuzz: all
-	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/driver
+	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(SANITIZE_CFLAGS) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/driver
 	@$(WITH_TOOLS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 ROOT = $(DESTDIR)$(PREFIX)

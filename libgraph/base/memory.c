@@ -14,10 +14,13 @@
 
 #define KIBIBYTE ((size_t)1 << 10)
 #define MEBIBYTE ((size_t)1 << 20)
-#define MAPPED_SIZE MEBIBYTE
 #define LOOKUP_STEP (32 * MEBIBYTE) /* the growth after which the machine is asked again */
 #define RESERVE_SHARE 16            /* this part of what the machine has free is left to others */
 #define LARGEST_BLOCK (SIZE_MAX / 4)
+
+#ifndef GRAPH_MAPPED_SIZE
+#define GRAPH_MAPPED_SIZE MEBIBYTE
+#endif
 
 struct header {
     _Alignas(max_align_t) struct budget *budget;
@@ -76,7 +79,7 @@ static bool charge(struct graph_context *context, size_t size)
 
 static struct header *obtain(size_t size)
 {
-    if (size < MAPPED_SIZE)
+    if (size < GRAPH_MAPPED_SIZE)
         return calloc(1, size);
 
     void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -88,7 +91,7 @@ static struct header *obtain(size_t size)
 
 static void give_back(struct header *header)
 {
-    if (header->size < MAPPED_SIZE)
+    if (header->size < GRAPH_MAPPED_SIZE)
         free(header);
     else
         munmap(header, header->size);
@@ -98,9 +101,9 @@ static struct header *resize(struct header *old, size_t size)
 {
     if (!old)
         return obtain(size);
-    if (old->size < MAPPED_SIZE && size < MAPPED_SIZE)
+    if (old->size < GRAPH_MAPPED_SIZE && size < GRAPH_MAPPED_SIZE)
         return realloc(old, size);
-    if (old->size >= MAPPED_SIZE && size >= MAPPED_SIZE) {
+    if (old->size >= GRAPH_MAPPED_SIZE && size >= GRAPH_MAPPED_SIZE) {
         void *block = mremap(old, old->size, size, MREMAP_MAYMOVE);
         return block == MAP_FAILED ? NULL : block;
     }

@@ -36,7 +36,7 @@ headers_stand_alone() {
 # The README's own commands, with the flags that the library was built with, since those may name a sanitizer.
 c_example_works() {
     ln -s "$prefix/share/hone/examples" . &&
-        sed -n '/^.\{3\}sh$/,/^.\{3\}$/{/^[`]/!p}' examples/library/README.md | sed "s/^cc /&\$CFLAGS /" >commands &&
+        sed -n '/^.\{3\}sh$/,/^.\{3\}$/{/^[`]/!p}' examples/library/README.md | sed "s/^cc /\${CC:-cc} \$CFLAGS /" >commands &&
         exits 0 bash -e commands && has "$out" ' true$' && has "$out" ' false$' &&
         equal "$(tr ' ' , <"$out" | paste -sd ' ')" "$(verdicts protocol.ltz examples/abp/protocol.props)" &&
         refuses '^decide: .*missing.aut' ./decide missing.aut examples/abp/protocol.props
@@ -84,7 +84,11 @@ check "an installed example runs" prints 0 ' 0 failed$' "$prefix/share/hone/exam
 check "pkg-config has the version" equal "$(pkg-config --modversion libgraph)" "$version"
 check "each installed header compiles alone" headers_stand_alone
 check "the C example gives the verdicts of lts-check" c_example_works
-check "Lua loads the installed module" module_loads
+if sanitized; then
+    skip "the module" "a stock Lua cannot load a sanitizer"
+else
+    check "Lua loads the installed module" module_loads
+fi
 
 check "every option of every tool is completed" completes_all_options
 check "an option is completed" completes '--equivalence' lts-minimize --eq

@@ -56,6 +56,11 @@ needs_data() {
     exit 0
 }
 
+# Whether the tools were built with a sanitizer.
+sanitized() {
+    grep -qa '__[at]san_init' "$(command -v lts-check)"
+}
+
 # exits CODE COMMAND...
 exits() {
     local wanted=$1 status=0

@@ -56,7 +56,7 @@ check "the prompt follows a script" prints 0 '^5$' typed 'x' first.lua n=5
 check "Ctrl-C ends only the statement" exits 0 python3 "$root/tests/cli/prompt.py"
 
 module=${HONE_BIN:-$root/build/bin}/../lib/svl.so
-if grep -qa '__[at]san_init' "$module"; then
+if sanitized; then
     skip "the module" "a stock Lua cannot load a sanitizer"
     exit 0
 fi

@@ -165,7 +165,7 @@ sys.exit(os.waitstatus_to_exitcode(status) if usage.ru_maxrss <= int(sys.argv[1]
 
 { echo 'des (0, 100, 100)' && seq 0 99 | awk '{ print "(" $1 ", a" $1 ", " ($1 + 1) % 100 ")" }'; } >ring.aut
 seq 0 9999 | awk '{ print "p" $1 ": G(a" int($1 / 100) " -> X a" $1 % 100 ")" }' >ring.props
-if ldd "$(command -v lts-check)" | grep -q 'san\.so'; then
+if sanitized; then
     skip "the size of a run" "a sanitizer adds to it"
 else
     check "10,000 properties and their reports keep to the memory" within 32 \
