@@ -68,6 +68,15 @@ struct graph_context *graph_context_branch(struct graph_context *parent, double 
     return context;
 }
 
+enum graph_status graph_context_join(struct graph_context *parent, struct graph_context *branch,
+                                     enum graph_status status)
+{
+    if (status != GRAPH_OK)
+        graph_set_message(parent, "%s", graph_message(branch));
+    graph_context_free(branch);
+    return status;
+}
+
 void graph_context_spare(struct graph_context *context)
 {
     context->spares = true;

@@ -76,4 +76,13 @@ static inline uint32_t graph_states_add(struct graph_states *states, const uint6
     return graph_pair_low(*slot) - 1;
 }
 
+/* Finds or adds a state, which does not point into the set. It is new if `*number` is the former count. */
+GRAPH_MUST_CHECK static inline enum graph_status
+graph_states_intern(struct graph_context *context, struct graph_states *states, const uint64_t *state, uint32_t *number)
+{
+    GRAPH_TRY(graph_states_reserve(context, states, 1));
+    *number = graph_states_add(states, state, graph_states_hash(states, state));
+    return GRAPH_OK;
+}
+
 #endif

@@ -91,15 +91,6 @@ static inline uint32_t graph_edge_child(const struct graph_diagrams *diagrams, u
     return graph_pair_low(diagrams->pool.items[(size_t)node + 1 + edge]);
 }
 
-/* How many of the sorted words are below `word`. */
-static inline size_t graph_words_below(const uint64_t *words, size_t count, uint64_t word)
-{
-    size_t first = 0;
-    for (; count > 0; count /= 2)
-        first += words[first + count / 2] < word ? (count + 1) / 2 : 0;
-    return first;
-}
-
 /* What follows the value. Each constant follows itself. */
 static inline uint32_t graph_child(const struct graph_diagrams *diagrams, uint32_t node, uint32_t value)
 {

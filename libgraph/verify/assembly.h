@@ -122,11 +122,6 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_
 GRAPH_MUST_CHECK enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint32_t part,
                                                            struct graph_words *neighbours, bool *shrunk);
 
-static inline uint64_t graph_lts_size(const struct graph_lts *lts)
-{
-    return (uint64_t)lts->state_count + lts->transition_count;
-}
-
 /* These merge until the rest is best composed at once. The first may come upon the result by itself. */
 GRAPH_MUST_CHECK enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result);
 GRAPH_MUST_CHECK enum graph_status graph_merge_by_estimates(struct graph_assembly *assembly);

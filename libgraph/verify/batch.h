@@ -91,11 +91,6 @@ static inline bool graph_is_open(const struct graph_case *progress)
     return !progress->done && !progress->waits;
 }
 
-static inline bool graph_is_budget(enum graph_status status)
-{
-    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TIMEOUT || status == GRAPH_TOO_LARGE;
-}
-
 /* By the default strategy and with no budget, for its caller to add to. */
 static inline struct graph_composition graph_composition_for(struct graph_batch *batch, const struct graph_needs *needs)
 {

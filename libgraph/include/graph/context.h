@@ -22,6 +22,18 @@ enum graph_status {
     GRAPH_CANCELLED,
 };
 
+/* Whether the work was past the memory or a stated limit, */
+static inline bool graph_lacks_room(enum graph_status status)
+{
+    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TOO_LARGE;
+}
+
+/* or past those or the time. Nothing is then wrong with the input. */
+static inline bool graph_is_budget(enum graph_status status)
+{
+    return graph_lacks_room(status) || status == GRAPH_TIMEOUT;
+}
+
 /* Returns from the calling function unless `call` gives GRAPH_OK. */
 #define GRAPH_TRY(call)                                                                                                \
     do {                                                                                                               \
@@ -72,6 +84,10 @@ GRAPH_MUST_CHECK enum graph_status graph_context_use_cache(struct graph_context 
                                                            size_t size);
 
 void graph_context_free(struct graph_context *context);
+
+/* Frees a branch whose work ended with `status`, and gives that back. A failure leaves its message in `parent`. */
+enum graph_status graph_context_join(struct graph_context *parent, struct graph_context *branch,
+                                     enum graph_status status);
 
 /* Why the last call failed; it may span several lines, and has no final newline. */
 const char *graph_message(const struct graph_context *context);

@@ -60,6 +60,42 @@ static inline uint32_t graph_lts_first_step(const struct graph_lts *lts, size_t 
     return first;
 }
 
+/* Whether a sorted row has a transition with that label. */
+static inline bool graph_lts_offers(const struct graph_lts *lts, size_t state, uint32_t label)
+{
+    uint32_t first = graph_lts_first_step(lts, state, label);
+    return first < lts->offsets[state + 1] && graph_lts_label(lts, first) == label;
+}
+
+struct graph_transition {
+    uint32_t source;
+    uint32_t label;
+    uint32_t target;
+};
+
+/* The index of a transition in sorted rows, or GRAPH_NONE. */
+static inline uint32_t graph_lts_find(const struct graph_lts *lts, struct graph_transition wanted)
+{
+    if (wanted.source >= lts->state_count)
+        return GRAPH_NONE;
+    for (uint32_t first = lts->offsets[wanted.source], end = lts->offsets[wanted.source + 1]; first < end;) {
+        uint32_t middle = first + (end - first) / 2;
+        uint32_t label = graph_lts_label(lts, middle);
+        if (label == wanted.label && lts->targets[middle] == wanted.target)
+            return middle;
+        if (label == wanted.label ? lts->targets[middle] < wanted.target : label < wanted.label)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return GRAPH_NONE;
+}
+
+static inline uint64_t graph_lts_size(const struct graph_lts *lts)
+{
+    return (uint64_t)lts->state_count + lts->transition_count;
+}
+
 /* An LTS of these sizes, zeroed and without a label table, for its maker to fill in. */
 GRAPH_MUST_CHECK enum graph_status graph_lts_new(struct graph_context *context, uint64_t state_count,
                                                  uint64_t transition_count, uint32_t label_count,
@@ -84,12 +120,6 @@ GRAPH_MUST_CHECK enum graph_status graph_lts_tidy(struct graph_context *context,
 
 /* Sorts the rows of an unshared LTS and drops their duplicates, in place and in parallel. */
 GRAPH_MUST_CHECK enum graph_status graph_lts_sort(struct graph_context *context, struct graph_lts *lts);
-
-struct graph_transition {
-    uint32_t source;
-    uint32_t label;
-    uint32_t target;
-};
 
 /* An LTS without a label table, from transitions in any order. Each row keeps their order, and their duplicates. */
 GRAPH_MUST_CHECK enum graph_status graph_lts_from_transitions(struct graph_context *context, uint32_t state_count,

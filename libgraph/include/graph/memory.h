@@ -15,6 +15,13 @@ void *graph_reallocate(struct graph_context *context, void *block, size_t count,
 
 void graph_free(void *block);
 
+#define GRAPH_FREE_ALL(...)                                                                                            \
+    do {                                                                                                               \
+        void *graph_blocks[] = {__VA_ARGS__};                                                                          \
+        for (size_t graph_block = 0; graph_block < sizeof graph_blocks / sizeof *graph_blocks; graph_block++)          \
+            graph_free(graph_blocks[graph_block]);                                                                     \
+    } while (0)
+
 /* A terminated copy of `length` bytes, or NULL as above. */
 char *graph_copy_text(struct graph_context *context, const char *text, size_t length);
 
