@@ -1,8 +1,6 @@
 /* The default gives the methods turns under growing budgets, and each goes on from what the others have found. */
 #include "audit/findings.h"
 
-#include "verify/batch.h"
-
 #define FIRST_BUDGET ((uint64_t)1 << 20)
 #define BUDGET_GROWTH 4
 #define COMPONENTS_PER_SHARE 32
@@ -70,9 +68,10 @@ static uint64_t share_of(const struct method *method, const struct graph_facts *
 }
 
 /* A method that is past the memory drops out. Once the budget is past what any machine holds, each has a last turn. */
-static enum graph_status establish(struct graph_context *context, struct graph_facts *facts,
-                                   enum graph_audit_method asked, enum graph_audit_method *last)
+static enum graph_status establish(struct graph_context *context, struct graph_findings *findings)
 {
+    struct graph_facts *facts = findings->facts;
+    enum graph_audit_method asked = findings->options->method;
     if (asked == GRAPH_AUDIT_DEFAULT && facts->network->components.count == 1)
         asked = GRAPH_AUDIT_FLAT;
 
@@ -85,7 +84,7 @@ static enum graph_status establish(struct graph_context *context, struct graph_f
             if (retired[i])
                 continue;
             if (asked == GRAPH_AUDIT_DEFAULT || asked == methods[i].name) {
-                *last = methods[i].name;
+                findings->audit->method = methods[i].name;
                 status = methods[i].run(context, facts, share_of(&methods[i], facts, budget));
             }
             if (status == GRAPH_TIMEOUT || (status == GRAPH_OK && graph_facts_are_complete(facts)))
@@ -99,35 +98,22 @@ static enum graph_status establish(struct graph_context *context, struct graph_f
     return GRAPH_OK;
 }
 
-/* `work` has the time of the options. Its failure is that of the audit. */
-static enum graph_status end_work(struct graph_context *context, struct graph_context *work, enum graph_status status)
+typedef enum graph_status stage(struct graph_context *context, struct graph_findings *findings);
+
+/* Gives a stage the time of the options. */
+static enum graph_status run_timed(stage *run, struct graph_findings *findings)
 {
-    if (status != GRAPH_OK)
-        graph_set_message(context, "%s", graph_message(work));
-    graph_context_free(work);
-    return status;
+    struct graph_context *timed = graph_context_branch(findings->context, findings->options->timeout);
+    return timed ? graph_context_join(findings->context, timed, run(timed, findings)) : GRAPH_OUT_OF_MEMORY;
 }
 
-static enum graph_status run(struct graph_facts *facts, struct graph_findings *findings,
-                             const struct graph_audit_options *options)
+static enum graph_status run_stages(struct graph_findings *findings)
 {
-    struct graph_context *context = findings->context;
-    struct graph_context *work = graph_context_branch(context, options->timeout);
-    if (!work)
-        return GRAPH_OUT_OF_MEMORY;
-    GRAPH_TRY(end_work(context, work, establish(work, facts, options->method, &findings->audit->method)));
+    GRAPH_TRY(run_timed(establish, findings));
     GRAPH_TRY(graph_list_findings(findings));
-
-    work = graph_context_branch(context, options->timeout);
-    if (!work)
-        return GRAPH_OUT_OF_MEMORY;
-    GRAPH_TRY(end_work(context, work, graph_find_lone_stops(work, findings)));
+    GRAPH_TRY(run_timed(graph_find_lone_stops, findings));
     GRAPH_TRY(graph_group_findings(findings));
-    if (!options->traces)
-        return GRAPH_OK;
-
-    work = graph_context_branch(context, options->timeout);
-    return work ? end_work(context, work, graph_trace_findings(work, findings)) : GRAPH_OUT_OF_MEMORY;
+    return findings->options->traces ? run_timed(graph_trace_findings, findings) : GRAPH_OK;
 }
 
 enum graph_status graph_audit(struct graph_context *context, const struct graph_network *network,
@@ -141,10 +127,10 @@ enum graph_status graph_audit(struct graph_context *context, const struct graph_
 
     struct graph_facts facts;
     struct graph_audit found = {0};
-    struct graph_findings findings = {.context = context, .facts = &facts, .audit = &found};
+    struct graph_findings findings = {.context = context, .options = options, .facts = &facts, .audit = &found};
     enum graph_status status = graph_facts_init(context, network, &facts);
     if (status == GRAPH_OK)
-        status = run(&facts, &findings, options);
+        status = run_stages(&findings);
 
     for (size_t i = 0; status == GRAPH_OK && i < audit->faults.count; i++)
         status = graph_audit_add(context, &found, &audit->faults.items[i]);

@@ -4,24 +4,6 @@
 #include "lts/tidy.h"
 #include "network/users.h"
 
-uint32_t graph_find_transition(const struct graph_lts *lts, struct graph_transition transition)
-{
-    if (transition.source >= lts->state_count)
-        return GRAPH_NONE;
-
-    uint64_t wanted = graph_pair(transition.label, transition.target);
-    uint32_t first = lts->offsets[transition.source];
-    uint32_t end = lts->offsets[transition.source + 1];
-    while (first < end) {
-        uint32_t middle = first + (end - first) / 2;
-        uint64_t entry = graph_pair(graph_lts_label(lts, middle), lts->targets[middle]);
-        if (entry == wanted)
-            return middle;
-        *(entry < wanted ? &first : &end) = middle + (entry < wanted);
-    }
-    return GRAPH_NONE;
-}
-
 static enum graph_status mark_final(struct graph_context *context, const struct graph_source *source,
                                     struct graph_part_facts *part)
 {
@@ -47,7 +29,7 @@ static enum graph_status mark_passive(struct graph_context *context, const struc
         for (const struct graph_use *use = source->uses.items; use < source->uses.items + source->uses.count; use++) {
             const struct graph_passage *passage = &source->passages.items[use->passage];
             bool loops = use->transition.source == use->transition.target;
-            uint32_t transition = loops ? graph_find_transition(lts, use->transition) : GRAPH_NONE;
+            uint32_t transition = loops ? graph_lts_find(lts, use->transition) : GRAPH_NONE;
             if (transition != GRAPH_NONE && passage->kind == GRAPH_COMMAND && passage->passive != clears)
                 (clears ? graph_clear_bit : graph_set_bit)(part->passive, transition);
         }
@@ -99,9 +81,7 @@ void graph_facts_release(struct graph_facts *facts)
 {
     for (size_t i = 0; facts->parts && i < facts->network->components.count; i++) {
         const struct graph_part_facts *part = &facts->parts[i];
-        void *sets[] = {part->final, part->passive, part->taken, part->trapped, part->untaken, part->untrapped};
-        for (size_t set = 0; set < sizeof sets / sizeof *sets; set++)
-            graph_free(sets[set]);
+        GRAPH_FREE_ALL(part->final, part->passive, part->taken, part->trapped, part->untaken, part->untrapped);
     }
     graph_free(facts->parts);
     graph_network_free((struct graph_network *)facts->network);
@@ -128,7 +108,7 @@ uint32_t graph_transition_made(const struct graph_facts *facts, const struct gra
 {
     struct graph_transition made = {graph_stepper_local(stepper, state, move.component), move.label,
                                     graph_stepper_local(stepper, step + 1, move.component)};
-    return graph_find_transition(facts->network->components.items[move.component].lts, made);
+    return graph_lts_find(facts->network->components.items[move.component].lts, made);
 }
 
 void graph_note_taken(struct graph_facts *facts, const struct graph_stepper *stepper, const uint64_t *state,

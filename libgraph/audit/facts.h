@@ -62,9 +62,6 @@ static inline bool graph_is_passive(const struct graph_part_facts *part, uint32_
     return part->passive && graph_bit(part->passive, transition);
 }
 
-/* The index of a transition in sorted rows, or GRAPH_NONE. */
-uint32_t graph_find_transition(const struct graph_lts *lts, struct graph_transition transition);
-
 /* The index of the transition that one move of a step takes. */
 uint32_t graph_transition_made(const struct graph_facts *facts, const struct graph_stepper *stepper,
                                const uint64_t *state, const uint64_t *step, struct graph_move move);

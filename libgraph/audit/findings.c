@@ -308,45 +308,6 @@ static enum graph_status list_conflicts(struct lister *lister)
     return GRAPH_OK;
 }
 
-static enum graph_status index_uses(struct graph_context *context, struct graph_terms *terms)
-{
-    const struct graph_source *source = terms->source;
-    GRAPH_TRY(GRAPH_NEW(context, terms->first_use, (size_t)terms->lts->transition_count + 1));
-    for (const struct graph_use *use = source->uses.items; use < source->uses.items + source->uses.count; use++) {
-        uint32_t transition = graph_find_transition(terms->lts, use->transition);
-        if (transition != GRAPH_NONE)
-            GRAPH_TRY(GRAPH_PUSH(context, terms->uses, graph_pair(transition, use->passage)));
-    }
-
-    terms->uses.count = graph_sort_unique(terms->uses.items, terms->uses.count);
-    for (size_t use = 0; use < terms->uses.count; use++)
-        terms->first_use[graph_pair_high(terms->uses.items[use]) + 1]++;
-    for (uint32_t i = 0; i < terms->lts->transition_count; i++)
-        terms->first_use[i + 1] += terms->first_use[i];
-    return GRAPH_OK;
-}
-
-static enum graph_status start_terms(struct lister *lister)
-{
-    const struct graph_facts *facts = lister->findings->facts;
-    const struct graph_lts *lts = facts->network->components.items[lister->component].lts;
-    const struct graph_source *source = lts->source;
-    struct graph_terms *terms = lister->terms = &lister->findings->terms[lister->component];
-    *terms = (struct graph_terms){lts, source, &facts->parts[lister->component], .of_trap = GRAPH_NONE};
-    terms->mode_count = source ? (uint32_t)source->modes.count : lts->state_count;
-    terms->passage_count = source ? (uint32_t)source->passages.count : lts->transition_count;
-
-    size_t count = (size_t)terms->mode_count + terms->passage_count + lts->label_count;
-    GRAPH_TRY(GRAPH_NEW(lister->context, terms->of_mode, count));
-    memset(terms->of_mode, 0xff, count * sizeof *terms->of_mode);
-    terms->of_passage = terms->of_mode + terms->mode_count;
-    terms->of_label = terms->of_passage + terms->passage_count;
-    graph_free(lister->modes);
-    GRAPH_TRY(GRAPH_NEW(lister->context, lister->modes, terms->mode_count));
-    GRAPH_TRY(graph_find_reached(lister->context, facts, lister->component, &terms->reached));
-    return source ? index_uses(lister->context, terms) : GRAPH_OK;
-}
-
 static enum graph_status leave_open(struct lister *lister, const char *question)
 {
     const struct graph_network *network = lister->findings->facts->network;
@@ -361,9 +322,12 @@ static enum graph_status leave_open(struct lister *lister, const char *question)
 
 static enum graph_status list_component(struct lister *lister)
 {
-    GRAPH_TRY(start_terms(lister));
+    lister->terms = &lister->findings->terms[lister->component];
+    GRAPH_TRY(graph_terms_init(lister->context, lister->findings->facts, lister->component, lister->terms));
     if (lister->terms->source && lister->terms->source->library)
         return GRAPH_OK;
+    graph_free(lister->modes);
+    GRAPH_TRY(GRAPH_NEW(lister->context, lister->modes, lister->terms->mode_count));
     GRAPH_TRY(list_trap(lister));
     GRAPH_TRY(list_conflicts(lister));
     if (!lister->terms->facts->trapped_complete)
@@ -417,12 +381,8 @@ enum graph_status graph_list_findings(struct graph_findings *findings)
 
 void graph_findings_release(struct graph_findings *findings)
 {
-    for (size_t i = 0; findings->terms && i < findings->facts->network->components.count; i++) {
-        graph_free(findings->terms[i].first_use);
-        graph_free(findings->terms[i].uses.items);
-        graph_free(findings->terms[i].reached);
-        graph_free(findings->terms[i].of_mode);
-    }
+    for (size_t i = 0; findings->terms && i < findings->facts->network->components.count; i++)
+        graph_terms_release(&findings->terms[i]);
     graph_free(findings->terms);
     graph_free(findings->anchors.items);
 }

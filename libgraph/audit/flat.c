@@ -125,9 +125,7 @@ enum graph_status graph_audit_flat(struct graph_context *context, struct graph_f
     enum graph_status status = run(&survey, budget);
     graph_stepper_release(&survey.stepper);
     graph_lts_free(survey.product);
-    void *arrays[] = {survey.vectors.items,      survey.steps.items, survey.cycles.mark,
-                      survey.cycles.stack.items, survey.order,       survey.movers};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(survey.vectors.items, survey.steps.items, survey.cycles.mark, survey.cycles.stack.items,
+                   survey.order, survey.movers);
     return status;
 }

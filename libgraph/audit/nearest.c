@@ -70,8 +70,7 @@ static enum graph_status retrace(struct seeker *seeker, uint64_t way, struct gra
         seeker->scratch.count = 0;
         GRAPH_TRY(graph_successors(seeker->context, &seeker->stepper, state, &seeker->scratch));
         const uint64_t *step = seeker->scratch.items + graph_pair_low(seeker->path.items[i]);
-        GRAPH_TRY(graph_trace_add_step(seeker->context, trace, graph_pair_low(step[0])));
-        GRAPH_TRY(graph_trace_add_moves(seeker->context, trace, &seeker->stepper, state, step, NULL));
+        GRAPH_TRY(graph_trace_add_successor(seeker->context, trace, &seeker->stepper, state, step));
     }
     return GRAPH_OK;
 }
@@ -102,10 +101,9 @@ static enum graph_status take(struct seeker *seeker, uint32_t from, uint32_t pla
             GRAPH_TRY(give_run(seeker, graph_pair(from, place), &seeker->findings->audit->faults.items[mark - 1]));
     }
 
-    GRAPH_TRY(graph_states_reserve(seeker->context, &seeker->states, 1));
-    if (graph_states_add(&seeker->states, step + 1, graph_states_hash(&seeker->states, step + 1)) < seeker->ways.count)
-        return GRAPH_OK;
-    return GRAPH_PUSH(seeker->context, seeker->ways, graph_pair(from, place));
+    uint32_t target = 0;
+    GRAPH_TRY(graph_states_intern(seeker->context, &seeker->states, step + 1, &target));
+    return target < seeker->ways.count ? GRAPH_OK : GRAPH_PUSH(seeker->context, seeker->ways, graph_pair(from, place));
 }
 
 static enum graph_status search(struct seeker *seeker)
@@ -118,9 +116,9 @@ static enum graph_status search(struct seeker *seeker)
     GRAPH_TRY(graph_stepper_init(seeker->context, network, &seeker->stepper));
     size_t words = seeker->states.words = seeker->stepper.words;
     GRAPH_TRY(GRAPH_RESERVE(seeker->context, seeker->steps, words));
-    GRAPH_TRY(graph_states_reserve(seeker->context, &seeker->states, 1));
+    uint32_t initial = 0;
     graph_stepper_initial(&seeker->stepper, seeker->steps.items);
-    graph_states_add(&seeker->states, seeker->steps.items, graph_states_hash(&seeker->states, seeker->steps.items));
+    GRAPH_TRY(graph_states_intern(seeker->context, &seeker->states, seeker->steps.items, &initial));
     GRAPH_TRY(GRAPH_PUSH(seeker->context, seeker->ways, 0));
 
     uint64_t work = 0;
@@ -149,10 +147,8 @@ enum graph_status graph_trace_nearest(struct graph_context *context, struct grap
 
     for (size_t i = 0; i < components; i++)
         graph_free(seeker.marks[i]);
-    void *arrays[] = {(void *)seeker.marks, seeker.ways.items, seeker.steps.items, seeker.path.items,
-                      seeker.scratch.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL((void *)seeker.marks, seeker.ways.items, seeker.steps.items, seeker.path.items,
+                   seeker.scratch.items);
     graph_states_release(&seeker.states);
     graph_stepper_release(&seeker.stepper);
     return status;

@@ -87,7 +87,7 @@ static enum graph_status learn_from_run(struct auditor *auditor, struct graph_wa
     for (size_t i = 0; evidence && i < evidence->trace.moves.count; i++) {
         struct graph_trace_move move = evidence->trace.moves.items[i];
         const struct graph_lts *lts = auditor->facts->network->components.items[move.component].lts;
-        graph_set_bit(auditor->facts->parts[move.component].taken, graph_find_transition(lts, move.transition));
+        graph_set_bit(auditor->facts->parts[move.component].taken, graph_lts_find(lts, move.transition));
     }
     graph_evidence_free(evidence);
     return GRAPH_OK;
@@ -255,8 +255,6 @@ enum graph_status graph_audit_by_parts(struct graph_context *context, struct gra
     enum graph_status status = run(&auditor);
     graph_stepper_release(&auditor.stepper);
     graph_users_release(&auditor.users);
-    void *arrays[] = {auditor.dead, auditor.marks, auditor.reached, auditor.asked, auditor.subjects.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(auditor.dead, auditor.marks, auditor.reached, auditor.asked, auditor.subjects.items);
     return status;
 }

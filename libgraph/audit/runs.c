@@ -1,9 +1,7 @@
-/* What is asked about the findings once they are known. The run to one is the counterexample to a claim that denies it.
- */
+/* What is asked about findings once they are known. The run to one is the counterexample to a claim that denies it. */
 #include "audit/findings.h"
 
 #include "audit/watch.h"
-#include "verify/batch.h"
 
 #define MOST_STOPS 64 /* components that are asked about, with this much work each: */
 #define STOP_BUDGET ((uint64_t)1 << 22)

@@ -2,6 +2,7 @@
  * which hidden steps go on for ever, and those from which no run comes to a move of a component. */
 #include "audit/facts.h"
 
+#include "lts/steps.h"
 #include "symbolic/space.h"
 
 #define STEP_COST 4   /* a step on diagrams, in the units of the other methods */
@@ -37,8 +38,7 @@ static bool offers(const struct survey *survey, uint64_t move, uint32_t state, b
     const struct graph_lts *lts = survey->space.floors[graph_pair_high(move)].lts;
     const uint64_t *passive = active ? part_at(survey, graph_pair_high(move))->passive : NULL;
     uint32_t label = graph_pair_low(move);
-    for (uint32_t step = graph_lts_first_step(lts, state, label);
-         step < lts->offsets[state + 1] && graph_lts_label(lts, step) == label; step++)
+    GRAPH_EACH_STEP (lts, step, state, label)
         if (!passive || !graph_bit(passive, step))
             return true;
     return false;
@@ -70,8 +70,7 @@ static void take(const struct probe *probe, uint64_t move, uint32_t state)
     uint32_t level = graph_pair_high(move);
     const struct graph_lts *lts = probe->survey->space.floors[level].lts;
     probe->moved[level] |= offers(probe->survey, move, state, true);
-    for (uint32_t step = graph_lts_first_step(lts, state, graph_pair_low(move));
-         step < lts->offsets[state + 1] && graph_lts_label(lts, step) == graph_pair_low(move); step++)
+    GRAPH_EACH_STEP (lts, step, state, graph_pair_low(move))
         graph_set_bit(part_at(probe->survey, level)->taken, step);
 }
 
@@ -128,13 +127,11 @@ static uint32_t keep_final(const struct survey *survey, uint32_t operation, uint
 
 static void find_ends(struct survey *survey)
 {
-    bool can_end = false;
-    for (uint32_t level = 0; level < survey->space.level_count; level++)
-        can_end |= part_at(survey, level)->final != NULL;
 
     uint32_t moving = graph_step(&survey->back, survey->reachable, survey->reachable);
     uint32_t stuck = survey->stuck = graph_without(survey->diagrams, survey->reachable, moving);
-    survey->ended = can_end ? keep_final(survey, graph_new_operations(survey->diagrams, 1), stuck) : GRAPH_EMPTY;
+    survey->ended = graph_can_end(survey->facts) ? keep_final(survey, graph_new_operations(survey->diagrams, 1), stuck)
+                                                 : GRAPH_EMPTY;
     survey->facts->deadlock = stuck != survey->ended ? GRAPH_TRUE : GRAPH_FALSE;
 }
 
@@ -191,7 +188,7 @@ static void note_trapped(struct graph_diagrams *diagrams, struct graph_layer lay
     for (size_t i = 0; i < layer.count; i++) {
         for (uint32_t edge = 0; edge < graph_edge_count(diagrams, (uint32_t)layer.nodes[i]); edge++) {
             uint32_t state = graph_edge_value(diagrams, (uint32_t)layer.nodes[i], edge);
-            if (!part->final || !graph_bit(part->final, state))
+            if (!graph_is_final(part, state))
                 graph_set_bit(part->trapped, state);
         }
     }

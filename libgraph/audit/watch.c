@@ -104,14 +104,9 @@ static enum graph_status add_component(struct copier *copier, uint32_t component
 /* Adds a rule of `copier->moves` for each disguise of the one at `place`. */
 static enum graph_status add_disguised(struct copier *copier, size_t place)
 {
-    const struct graph_words *uses = &copier->uses;
-    uint32_t original = copier->moves.items[place].label;
-    size_t first = 0;
-    for (size_t left = uses->count; left > 0; left /= 2)
-        first += graph_pair_high(uses->items[first + left / 2]) < original ? (left + 1) / 2 : 0;
-
-    for (; first < uses->count && graph_pair_high(uses->items[first]) == original; first++) {
-        uint32_t label = copier->moves.items[place].label = graph_pair_low(uses->items[first]);
+    struct graph_words uses = graph_pairs_with(copier->uses, copier->moves.items[place].label);
+    for (size_t i = 0; i < uses.count; i++) {
+        uint32_t label = copier->moves.items[place].label = graph_pair_low(uses.items[i]);
         const struct disguise *key = graph_interner_key(&copier->disguises, label - 1);
         GRAPH_TRY(graph_network_add_rule(copier->watch->context, copier->watch->network, copier->moves.items,
                                          copier->moves.count, key->result));

@@ -249,8 +249,7 @@ static enum graph_status tell_all(struct distinction *distinction, uint32_t stat
     return status;
 }
 
-/* The way to a weak step, or for ever, stays inside the block: the guard is false wherever the other state leaves it.
- */
+/* The way to a weak step, or for ever, stays inside the block: the guard is false where the other state leaves it. */
 static enum graph_status spell_guarded(struct distinction *distinction, const struct ability *ability, uint32_t state,
                                        const struct abilities *others, uint32_t *formula)
 {

@@ -47,7 +47,7 @@ static bool is_seen(const struct graph_game *game, uint32_t number, uint32_t sta
 {
     const struct graph_node *node = &game->solver->nodes[number];
     return game->local[number] ||
-           (graph_is_modality(node) && graph_opponent_moves(game, node) && !has_step(game->solver, node, state));
+           (graph_is_modality(node) && graph_opposes(node, game->holds) && !has_step(game->solver, node, state));
 }
 
 /* The opponent's choice matters only if neither way is seen from here. Of two that are, a step says more. */
@@ -61,7 +61,7 @@ static enum graph_status add_linear_moves(struct graph_game *game, struct graph_
 
     bool left = is_seen(game, node->left, at.state);
     bool right = is_seen(game, node->right, at.state);
-    bool go_right = left && (!right || !graph_opponent_moves(game, &game->solver->nodes[node->right]));
+    bool go_right = left && (!right || !graph_opposes(&game->solver->nodes[node->right], game->holds));
     *branches = !left && !right;
     return *branches ? GRAPH_OK : add_move(game, go_right ? node->right : node->left, at.state, GRAPH_NONE);
 }
@@ -72,7 +72,7 @@ static enum graph_status add_moves(struct graph_game *game, struct graph_game_po
     const struct graph_node *node = &solver->nodes[at.node];
     if (at.node <= NODE_FALSE)
         return GRAPH_OK;
-    if (game->linear && graph_opponent_moves(game, node))
+    if (game->linear && graph_opposes(node, game->holds))
         return add_linear_moves(game, at, branches);
 
     if (!graph_is_modality(node)) {

@@ -41,17 +41,6 @@ static inline const struct graph_node *graph_game_node(const struct graph_game *
     return &game->solver->nodes[game->positions.items[position].node];
 }
 
-static inline bool graph_opponent_moves(const struct graph_game *game, const struct graph_node *node)
-{
-    return game->holds ? node->kind == NODE_AND || node->kind == NODE_BOX
-                       : node->kind == NODE_OR || node->kind == NODE_DIAMOND;
-}
-
-static inline bool graph_is_favourable(const struct graph_game *game, const struct graph_node *node)
-{
-    return node->kind == (game->holds ? NODE_GREATEST : NODE_LEAST);
-}
-
 /* In a linear game: a shortest path that wins, or else a short lasso, or else the shortest path to a branch. */
 GRAPH_MUST_CHECK enum graph_status graph_game_find_run(const struct graph_game *game, struct graph_witness *witness);
 

@@ -62,11 +62,7 @@ static enum graph_status append_way(const struct finder *finder, uint32_t start,
         cycle = false;
     }
 
-    for (size_t last = transitions->count; first + 1 < last; first++, last--) {
-        uint32_t kept = transitions->items[first];
-        transitions->items[first] = transitions->items[last - 1];
-        transitions->items[last - 1] = kept;
-    }
+    graph_reverse_numbers(transitions->items, first, transitions->count);
     return GRAPH_OK;
 }
 
@@ -121,7 +117,7 @@ static enum graph_status find_lasso(struct finder *finder, struct graph_run *run
 
     uint32_t knot = GRAPH_NONE;
     for (uint32_t node = 0; node < game->solver->formula->nodes.count && knot == GRAPH_NONE; node++)
-        if (game->numbers[node] && graph_is_favourable(game, &game->solver->nodes[node]))
+        if (game->numbers[node] && graph_favours(&game->solver->nodes[node], game->holds))
             GRAPH_TRY(nearest_cycle(finder, node, &knot));
     *found = knot != GRAPH_NONE;
     if (!*found)

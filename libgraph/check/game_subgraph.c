@@ -26,7 +26,7 @@ struct strategist {
 
 static void settle(struct strategist *strategist, uint32_t position, uint32_t choice)
 {
-    bool opponent = graph_opponent_moves(strategist->game, graph_game_node(strategist->game, position));
+    bool opponent = graph_opposes(graph_game_node(strategist->game, position), strategist->game->holds);
     strategist->waiting[position] = 0;
     strategist->choice[position] = opponent ? EVERY_MOVE : choice;
     strategist->queue[strategist->queued++] = position;
@@ -54,8 +54,8 @@ static void settle_cycles(struct strategist *strategist)
 
     for (size_t i = 0, first = 0; i < moves->state_count; i++) {
         const struct graph_node *node = graph_game_node(game, graph_order_state(strategist->order[i]));
-        favourable |= graph_is_favourable(game, node);
-        unfavourable |= graph_is_fixpoint(node) && !graph_is_favourable(game, node);
+        favourable |= graph_favours(node, game->holds);
+        unfavourable |= graph_is_fixpoint(node) && !graph_favours(node, game->holds);
         if (strategist->order[i] & GRAPH_MORE)
             continue;
 
@@ -83,7 +83,7 @@ static enum graph_status choose_moves(struct strategist *strategist)
 
     for (uint32_t position = 0; position < moves->state_count; position++) {
         uint32_t count = moves->offsets[position + 1] - moves->offsets[position];
-        strategist->waiting[position] = graph_opponent_moves(game, graph_game_node(game, position)) ? count : 1;
+        strategist->waiting[position] = graph_opposes(graph_game_node(game, position), game->holds) ? count : 1;
         if (count == 0)
             settle(strategist, position, EVERY_MOVE);
     }

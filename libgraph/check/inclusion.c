@@ -268,7 +268,7 @@ static enum graph_status try_simulation(const struct inclusion *inclusion, struc
 {
     pairing.kind = inclusion->refusals ? GRAPH_READY_SIMULATION : GRAPH_SIMULATION;
     enum graph_status status = graph_simulates(inclusion->context, &pairing, done, NULL);
-    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TOO_LARGE ? GRAPH_OK : status;
+    return graph_lacks_room(status) ? GRAPH_OK : status;
 }
 
 /* No excess is shorter than the level at which the two states part. */

@@ -15,8 +15,8 @@ struct search {
     uint32_t *nodes; /* those that are still to be decomposed */
     size_t count;
     uint32_t *order;
-    uint32_t
-        *block; /* by node: the least node of its component plus one, while that is judged and if it is fair; else 0 */
+    /* By node: the least node of its component plus one, while that is judged and if it is fair; else 0. */
+    uint32_t *block;
 };
 
 /* The stored part as a graph of internal steps. */

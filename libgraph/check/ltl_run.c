@@ -1,6 +1,6 @@
 /* A lasso takes a shortest way into its component. There it goes to the nearest arc that settles something, again and
- * again, and back. What is settled stays so, but the way back may come to owe a strong assumption, and then it goes on.
- */
+ * again, and back. What is settled stays so, but the way back may come to owe a strong assumption: then it goes on. */
+#include "base/sort.h"
 #include "check/ltl_product.h"
 
 #include <assert.h>
@@ -34,11 +34,7 @@ enum graph_status graph_ltl_path(const struct graph_ltl_product *product, uint32
             GRAPH_TRY(GRAPH_PUSH(product->context, *transitions, product->arcs.items[arc].transition));
     }
 
-    for (size_t low = 0, high = transitions->count; low + 1 < high; low++, high--) {
-        uint32_t transition = transitions->items[low];
-        transitions->items[low] = transitions->items[high - 1];
-        transitions->items[high - 1] = transition;
-    }
+    graph_reverse_numbers(transitions->items, 0, transitions->count);
     return GRAPH_OK;
 }
 

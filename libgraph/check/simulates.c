@@ -92,23 +92,13 @@ static enum graph_status list_steps(struct game *game, uint32_t state)
 static struct graph_words steps_of(const struct game *game, uint32_t state, uint32_t label)
 {
     struct graph_words steps = {game->steps.items + game->rows[state].first - 1, game->rows[state].count, 0};
-    if (label == GRAPH_NONE)
-        return steps;
-
-    size_t first = 0;
-    for (size_t left = steps.count; left > 0; left /= 2)
-        first += graph_pair_high(steps.items[first + left / 2]) < label ? (left + 1) / 2 : 0;
-    size_t end = first;
-    while (end < steps.count && graph_pair_high(steps.items[end]) == label)
-        end++;
-    return (struct graph_words){steps.items + first, end - first, 0};
+    return label == GRAPH_NONE ? steps : graph_pairs_with(steps, label);
 }
 
 static enum graph_status number_pair(struct game *game, uint32_t left, uint32_t right, uint32_t *number)
 {
     uint64_t key = graph_pair(left, right);
-    GRAPH_TRY(graph_states_reserve(game->context, &game->numbers, 1));
-    *number = graph_states_add(&game->numbers, &key, graph_states_hash(&game->numbers, &key));
+    GRAPH_TRY(graph_states_intern(game->context, &game->numbers, &key, number));
     return *number < game->pairs.count ? GRAPH_OK : GRAPH_PUSH(game->context, game->pairs, (struct pair){0});
 }
 
@@ -330,11 +320,8 @@ enum graph_status graph_simulates(struct graph_context *context, const struct gr
             *formula = NULL;
     }
 
-    void *arrays[] = {game.rows,        game.steps.items,      game.reached.items, game.reached_from,
-                      game.pairs.items, game.challenges.items, game.links.items,   game.lost.items,
-                      game.parts.items, game.queue.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(game.rows, game.steps.items, game.reached.items, game.reached_from, game.pairs.items,
+                   game.challenges.items, game.links.items, game.lost.items, game.parts.items, game.queue.items);
     graph_states_release(&game.numbers);
     graph_levels_release(&game.guide);
     return status;

@@ -1,5 +1,4 @@
-/* Evidence for a fixpoint formula is read off its game. A true LTL formula speaks of every run, so it takes them all.
- */
+/* Evidence for a fixpoint formula is read off its game. A true LTL formula speaks of every run, and takes all. */
 #include "check/witness.h"
 
 #include "check/game.h"

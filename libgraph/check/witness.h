@@ -31,8 +31,7 @@ struct graph_question {
     bool open_ended; /* the last state stands for all that were not explored, and so is no deadlock */
 };
 
-/* Without `subgraphs` it finds a run, which may be partial, or nothing. On failure the witness still needs its release.
- */
+/* Without `subgraphs` it finds a run, which may be partial, or nothing. On failure the witness needs its release. */
 GRAPH_MUST_CHECK enum graph_status graph_find_witness(struct graph_context *context,
                                                       const struct graph_question *question, bool subgraphs,
                                                       struct graph_witness *witness);

@@ -122,6 +122,19 @@ static inline bool graph_is_fixpoint(const struct graph_node *node)
     return node->kind == NODE_LEAST || node->kind == NODE_GREATEST;
 }
 
+/* In the game of a fixpoint formula, a side is true if it argues that a node holds. The other side chooses here. */
+static inline bool graph_opposes(const struct graph_node *node, bool side)
+{
+    return side ? node->kind == NODE_AND || node->kind == NODE_BOX
+                : node->kind == NODE_OR || node->kind == NODE_DIAMOND;
+}
+
+/* The side wins an endless play whose outermost fixpoint is this. */
+static inline bool graph_favours(const struct graph_node *node, bool side)
+{
+    return node->kind == (side ? NODE_GREATEST : NODE_LEAST);
+}
+
 void graph_formula_free(struct graph_formula *formula);
 
 /* Gives back the room that a finished formula had to grow in, which is most of a small one. */

@@ -29,12 +29,17 @@ static inline const uint64_t *graph_states_vector(const struct graph_states *sta
     return states->vectors.items + number * states->words;
 }
 
-static inline uint32_t graph_states_hash(const struct graph_states *states, const uint64_t *state)
+static inline uint64_t graph_hash_state(const uint64_t *state, size_t words)
 {
     uint64_t hash = graph_mix(state[0]);
-    for (size_t i = 1; i < states->words; i++)
+    for (size_t i = 1; i < words; i++)
         hash = graph_mix(hash ^ state[i]);
-    return graph_pair_high(hash);
+    return hash;
+}
+
+static inline uint32_t graph_states_hash(const struct graph_states *states, const uint64_t *state)
+{
+    return graph_pair_high(graph_hash_state(state, states->words));
 }
 
 static inline uint64_t *graph_states_home(const struct graph_states *states, uint32_t hash)

@@ -65,6 +65,32 @@ enum graph_status graph_trace_add_moves(struct graph_context *context, struct gr
     return GRAPH_OK;
 }
 
+enum graph_status graph_trace_add_successor(struct graph_context *context, struct graph_trace *trace,
+                                            const struct graph_stepper *stepper, const uint64_t *state,
+                                            const uint64_t *step)
+{
+    GRAPH_TRY(graph_trace_add_step(context, trace, graph_pair_low(step[0])));
+    return graph_trace_add_moves(context, trace, stepper, state, step, NULL);
+}
+
+bool graph_trace_same_step(const struct graph_trace *trace, size_t one, size_t other)
+{
+    struct graph_trace_step first = trace->steps.items[one];
+    struct graph_trace_step second = trace->steps.items[other];
+    return first.label == second.label && first.count == second.count &&
+           memcmp(trace->moves.items + first.first, trace->moves.items + second.first,
+                  first.count * sizeof *trace->moves.items) == 0;
+}
+
+void graph_trace_roll_back(struct graph_trace *trace)
+{
+    while (trace->ending == GRAPH_ENDS_IN_CYCLE && trace->cycle > 0 &&
+           graph_trace_same_step(trace, trace->cycle - 1, trace->steps.count - 1)) {
+        trace->cycle--;
+        trace->moves.count = trace->steps.items[--trace->steps.count].first;
+    }
+}
+
 const char *graph_trace_label(const struct graph_network *network, const struct graph_trace *trace, size_t step)
 {
     const struct graph_trace_step *taken = &trace->steps.items[step];

@@ -23,4 +23,14 @@ GRAPH_MUST_CHECK enum graph_status graph_trace_add_moves(struct graph_context *c
                                                          const struct graph_stepper *stepper, const uint64_t *state,
                                                          const uint64_t *step, const uint32_t *names);
 
+/* Appends `step`, one of the successors of `state`, with its moves. */
+GRAPH_MUST_CHECK enum graph_status graph_trace_add_successor(struct graph_context *context, struct graph_trace *trace,
+                                                             const struct graph_stepper *stepper, const uint64_t *state,
+                                                             const uint64_t *step);
+
+bool graph_trace_same_step(const struct graph_trace *trace, size_t one, size_t other);
+
+/* Starts the cycle of a lasso one step earlier, for as long as the step before it is the same as its last. */
+void graph_trace_roll_back(struct graph_trace *trace);
+
 #endif

@@ -39,8 +39,7 @@ static enum graph_status measure(struct graph_aim *aim, struct graph_move move, 
     uint32_t *distances = *result;
     size_t count = 0;
     for (uint32_t state = 0; state < lts->state_count; state++) {
-        uint32_t first = graph_lts_first_step(lts, state, move.label);
-        bool offers = first < lts->offsets[state + 1] && graph_lts_label(lts, first) == move.label;
+        bool offers = graph_lts_offers(lts, state, move.label);
         distances[state] = offers ? 0 : GRAPH_NONE;
         if (offers)
             queue[count++] = state;
@@ -54,7 +53,7 @@ static enum graph_status measure(struct graph_aim *aim, struct graph_move move, 
             }
         }
     }
-    aim->sample->work += ((uint64_t)lts->state_count + lts->transition_count) / 8;
+    aim->sample->work += graph_lts_size(lts) / 8;
     graph_free(queue);
     return GRAPH_OK;
 }

@@ -5,6 +5,7 @@
 #ifndef SEARCH_COLOURS_H
 #define SEARCH_COLOURS_H
 
+#include "network/states.h"
 #include "network/successors.h"
 
 #define GRAPH_SHARDS 16 /* for each phase */
@@ -17,8 +18,7 @@ enum graph_colour {
     COLOUR_WON,
 };
 
-/* A slot is a tag and then the state. The tag is 0 if it is empty, and else has the colour and some bits of the hash.
- */
+/* A slot is a tag and then the state. The tag is 0 if it is empty, and else the colour and some bits of the hash. */
 struct graph_shard {
     unsigned char *slots;
     uint32_t count;
@@ -39,14 +39,6 @@ void graph_colours_init(const struct graph_stepper *stepper, struct graph_colour
 
 /* Leaves it empty, and ready for use. */
 void graph_colours_release(struct graph_colours *colours);
-
-static inline uint64_t graph_hash_state(const uint64_t *state, size_t words)
-{
-    uint64_t hash = graph_mix(state[0]);
-    for (size_t i = 1; i < words; i++)
-        hash = graph_mix(hash ^ state[i]);
-    return hash;
-}
 
 static inline size_t graph_shard_index(uint32_t phase, uint64_t hash)
 {

@@ -6,6 +6,8 @@
  * after it, so for those the diamonds must close backwards too. */
 #include "search/commute.h"
 
+#include "lts/steps.h"
+
 #define TRANSITIONS_PER_UNIT 4 /* of work, since these are near each other */
 
 enum graph_status graph_commuter_init(struct graph_commuter *commuter)
@@ -56,8 +58,7 @@ static uint32_t only_target(const struct graph_lts *lts, uint32_t state, uint32_
 /* Whether `label` leads from the state to `target`, or with `then` unless that is GRAPH_NONE, to one step before it. */
 static bool leads(const struct graph_lts *lts, uint32_t state, uint32_t label, uint32_t then, uint32_t target)
 {
-    for (uint32_t i = graph_lts_first_step(lts, state, label);
-         i < lts->offsets[state + 1] && graph_lts_label(lts, i) == label; i++)
+    GRAPH_EACH_STEP (lts, i, state, label)
         if ((then == GRAPH_NONE ? lts->targets[i] : only_target(lts, lts->targets[i], then)) == target)
             return true;
     return false;
@@ -162,8 +163,7 @@ static bool goes_back(struct graph_commuter *commuter, struct graph_move move)
     bool closes = true;
     for (const uint32_t *state = future->states.items; state < future->states.items + future->states.count; state++) {
         uint32_t after = only_target(lts, *state, future->label);
-        for (uint32_t i = graph_lts_first_step(lts, after, move.label);
-             i < lts->offsets[after + 1] && graph_lts_label(lts, i) == move.label; i++) {
+        GRAPH_EACH_STEP (lts, i, after, move.label) {
             commuter->slots[graph_slot(stepper, move)].offered_after = commuter->stamp;
             closes &= leads(lts, *state, move.label, future->label, lts->targets[i]);
         }

@@ -2,6 +2,8 @@
  * dropped in turn if what the component can then reach does no harm. That finds the concurrency inside a component. */
 #include "search/conflicts.h"
 
+#include "lts/steps.h"
+
 #define MOST_TRANSITIONS 2048
 #define MOST_STATES 1024
 #define SIGNATURE_BITS 64
@@ -22,9 +24,8 @@ static enum graph_status sign_states(struct graph_context *context, struct graph
         if (count++ == 0)
             GRAPH_TRY(GRAPH_NEW(context, conflicts->signature, lts->state_count));
         for (uint32_t state = 0; state < lts->state_count; state++)
-            conflicts->signature[state] = count > SIGNATURE_BITS
-                                              ? state
-                                              : 2 * conflicts->signature[state] + graph_state_offers(lts, state, label);
+            conflicts->signature[state] =
+                count > SIGNATURE_BITS ? state : 2 * conflicts->signature[state] + graph_lts_offers(lts, state, label);
     }
 
     for (uint32_t state = 0; conflicts->signature && state < lts->state_count; state++)
@@ -63,17 +64,12 @@ void graph_conflicts_release(struct graph_conflicts *conflicts)
     graph_free(conflicts->scratch);
 }
 
-/* Goes through the transitions of a state that have a label. */
-#define EACH_STEP(lts, index, state, wanted)                                                                           \
-    for (uint32_t index = graph_lts_first_step(lts, state, wanted);                                                    \
-         (index) < (lts)->offsets[(state) + 1] && graph_lts_label(lts, index) == (wanted); (index)++)
-
 static bool is_loud(const struct graph_conflicts *conflicts, uint32_t state, uint32_t label)
 {
     if (conflicts->roles[label] & ROLE_LOUD)
-        EACH_STEP(conflicts->lts, i, state, label)
-    if (!keeps_signature(conflicts, state, conflicts->lts->targets[i]))
-        return true;
+        GRAPH_EACH_STEP (conflicts->lts, i, state, label)
+            if (!keeps_signature(conflicts, state, conflicts->lts->targets[i]))
+                return true;
     return false;
 }
 
@@ -82,14 +78,10 @@ static bool closes_diamond(struct graph_conflicts *conflicts, struct graph_trans
                            uint32_t end)
 {
     const struct graph_lts *lts = conflicts->lts;
-    EACH_STEP(lts, first, step.source, label)
-    {
-        EACH_STEP(lts, second, lts->targets[first], step.label)
-        {
+    GRAPH_EACH_STEP (lts, first, step.source, label)
+        GRAPH_EACH_STEP (lts, second, lts->targets[first], step.label)
             if (lts->targets[second] == end)
                 return true;
-        }
-    }
     return false;
 }
 
@@ -103,11 +95,11 @@ struct subject {
 static bool is_harmless(struct graph_conflicts *conflicts, struct subject subject, struct graph_transition step)
 {
     const struct graph_lts *lts = conflicts->lts;
-    if (graph_state_offers(lts, step.target, subject.label) != subject.offered)
+    if (graph_lts_offers(lts, step.target, subject.label) != subject.offered)
         return false;
-    EACH_STEP(lts, i, step.target, subject.label)
-    if (!closes_diamond(conflicts, step, subject.label, lts->targets[i]))
-        return false;
+    GRAPH_EACH_STEP (lts, i, step.target, subject.label)
+        if (!closes_diamond(conflicts, step, subject.label, lts->targets[i]))
+            return false;
     return subject.loud || !is_loud(conflicts, step.target, subject.label);
 }
 
@@ -146,7 +138,7 @@ uint64_t graph_find_conflict(struct graph_conflicts *conflicts, uint32_t state, 
         if (conflicts->roles[graph_lts_label(lts, i)] & ROLE_USED)
             slots |= ONE << conflicts->slots[graph_lts_label(lts, i)];
 
-    struct subject subject = {state, label, graph_state_offers(lts, state, label), loud};
+    struct subject subject = {state, label, graph_lts_offers(lts, state, label), loud};
     for (uint64_t left = slots & ~(ONE << conflicts->slots[label]); left; left &= left - 1)
         if (is_conflict(conflicts, subject, slots & ~(left & -left)))
             slots &= ~(left & -left);

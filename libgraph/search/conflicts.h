@@ -47,10 +47,4 @@ static inline uint64_t graph_conflict(struct graph_conflicts *conflicts, uint32_
     return known ? known : graph_find_conflict(conflicts, state, label);
 }
 
-static inline bool graph_state_offers(const struct graph_lts *lts, uint32_t state, uint32_t label)
-{
-    uint32_t first = graph_lts_first_step(lts, state, label);
-    return first < lts->offsets[state + 1] && graph_lts_label(lts, first) == label;
-}
-
 #endif

@@ -208,12 +208,9 @@ static enum graph_status spell(struct search *search, struct graph_finding *find
     while (trace->ending == GRAPH_ENDS_OPEN && skipped[last])
         last--;
 
-    for (size_t place = 1; place <= last; place++) {
-        const uint64_t *step = way_at(search, place);
-        GRAPH_TRY(graph_trace_add_step(sample->context, trace, graph_pair_low(step[0])));
-        GRAPH_TRY(
-            graph_trace_add_moves(sample->context, trace, &sample->stepper, way_at(search, place - 1) + 1, step, NULL));
-    }
+    for (size_t place = 1; place <= last; place++)
+        GRAPH_TRY(graph_trace_add_successor(sample->context, trace, &sample->stepper, way_at(search, place - 1) + 1,
+                                            way_at(search, place)));
     return GRAPH_OK;
 }
 
@@ -246,11 +243,8 @@ static enum graph_status run(struct search *search, struct graph_finding *findin
 enum graph_status graph_search_confluence(struct graph_context *context, const struct graph_inquiry *inquiry,
                                           struct graph_finding *finding)
 {
-    if (inquiry->needs->strong[GRAPH_TAU]) {
-        finding->futile = true;
-        finding->remark = graph_format(context, "the formula counts hidden steps");
-        return GRAPH_OK;
-    }
+    if (inquiry->needs->strong[GRAPH_TAU])
+        return graph_give_up(context, finding, "the formula counts hidden steps");
 
     struct search search = {.sample = {.context = context, .inquiry = inquiry},
                             .fragment = {.context = context, .inquiry = inquiry}};

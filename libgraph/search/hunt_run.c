@@ -41,14 +41,6 @@ static uint64_t key_after(const struct shortcut *shortcut, uint64_t before, cons
     return graph_pair(phase, shortcut->on_cycle && (graph_pair_low(before) || graph_is_accepting(phase)));
 }
 
-static enum graph_status add_key(struct graph_context *context, struct graph_states *set, const uint64_t *key,
-                                 uint32_t *number)
-{
-    GRAPH_TRY(graph_states_reserve(context, set, 1));
-    *number = graph_states_add(set, key, graph_states_hash(set, key));
-    return GRAPH_OK;
-}
-
 static enum graph_status mark_path(struct shortcut *shortcut, struct graph_words *path)
 {
     struct graph_context *context = shortcut->hunt->terrain->context;
@@ -59,7 +51,7 @@ static enum graph_status mark_path(struct shortcut *shortcut, struct graph_words
         uint32_t mark = 0;
         if (place > 0)
             key[0] = key_after(shortcut, (key - size)[0], key);
-        GRAPH_TRY(add_key(context, &shortcut->marks, key, &mark));
+        GRAPH_TRY(graph_states_intern(context, &shortcut->marks, key, &mark));
         GRAPH_TRY(GRAPH_RESERVE(context, shortcut->places, (size_t)mark + 1));
         shortcut->places.items[mark] = (uint32_t)place;
     }
@@ -80,7 +72,7 @@ static enum graph_status reach(struct shortcut *shortcut, uint64_t *key, uint32_
     struct graph_context *context = shortcut->hunt->terrain->context;
     size_t size = shortcut->hunt->size;
     uint32_t entry = 0;
-    GRAPH_TRY(add_key(context, &shortcut->seen, key, &entry));
+    GRAPH_TRY(graph_states_intern(context, &shortcut->seen, key, &entry));
     if (entry * size < shortcut->queue.count)
         return GRAPH_OK;
 
@@ -132,7 +124,6 @@ static enum graph_status hop_along(struct shortcut *shortcut, struct graph_words
     struct graph_hunt *hunt = shortcut->hunt;
     struct graph_context *context = hunt->terrain->context;
     size_t size = hunt->size;
-    GRAPH_TRY(graph_states_reserve(context, &shortcut->seen, 1));
     GRAPH_TRY(mark_path(shortcut, old));
     GRAPH_TRY(graph_words_append(context, result, old->items, size));
 
@@ -221,38 +212,27 @@ static enum graph_status find_move(struct graph_hunt *hunt, const uint64_t *posi
     return GRAPH_OK;
 }
 
-static bool same_step(const struct graph_trace *run, size_t one, size_t other)
-{
-    struct graph_trace_step first = run->steps.items[one];
-    struct graph_trace_step second = run->steps.items[other];
-    return first.label == second.label && first.count == second.count &&
-           memcmp(run->moves.items + first.first, run->moves.items + second.first,
-                  first.count * sizeof *run->moves.items) == 0;
-}
-
 static bool has_period(const struct graph_trace *run, size_t period)
 {
     if ((run->steps.count - run->cycle) % period != 0)
         return false;
     for (size_t step = run->cycle + period; step < run->steps.count; step++)
-        if (!same_step(run, step, step - period))
+        if (!graph_trace_same_step(run, step, step - period))
             return false;
     return true;
 }
 
-/* The network may be in its cycle before the observer is, and go round it several times for each turn of the observer.
- */
+/* The network may be in its cycle before the observer is, and go round it several times for each of its turns. */
 static void tighten_lasso(struct graph_trace *run)
 {
     size_t period = 1;
     while (!has_period(run, period))
         period++;
-    while (run->cycle > 0 && same_step(run, run->cycle - 1, run->cycle - 1 + period))
-        run->cycle--;
 
     run->steps.count = run->cycle + period;
     struct graph_trace_step last = run->steps.items[run->steps.count - 1];
     run->moves.count = last.first + last.count;
+    graph_trace_roll_back(run);
 }
 
 static enum graph_status write_steps(struct graph_hunt *hunt, const struct graph_path *path, struct graph_trace *run,
@@ -270,8 +250,7 @@ static enum graph_status write_steps(struct graph_hunt *hunt, const struct graph
             return GRAPH_OK;
 
         const uint64_t *step = hunt->steps.items + number / GRAPH_MOVE_STEP * hunt->size;
-        GRAPH_TRY(graph_trace_add_step(terrain->context, run, graph_pair_low(step[0])));
-        GRAPH_TRY(graph_trace_add_moves(terrain->context, run, &terrain->stepper, position + 1, step, NULL));
+        GRAPH_TRY(graph_trace_add_successor(terrain->context, run, &terrain->stepper, position + 1, step));
     }
     if (path->cyclic) {
         run->ending = GRAPH_ENDS_IN_CYCLE;

@@ -37,6 +37,15 @@ struct graph_finding {
 typedef enum graph_status graph_method(struct graph_context *context, const struct graph_inquiry *inquiry,
                                        struct graph_finding *finding);
 
+/* Makes the finding futile, for that reason. */
+GRAPH_MUST_CHECK static inline enum graph_status graph_give_up(struct graph_context *context,
+                                                               struct graph_finding *finding, const char *reason)
+{
+    finding->futile = true;
+    finding->remark = graph_format(context, "%s", reason);
+    return finding->remark ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
+}
+
 static inline void graph_finding_release(struct graph_finding *finding)
 {
     graph_free(finding->remark);

@@ -137,7 +137,8 @@ static uint64_t follow(struct hearing *hearing, uint32_t component)
         size_t step = i < run->steps.count ? i : run->cycle + (i - run->cycle) % period;
         uint32_t projection = hearing->steps.items[step];
         loops |= projection == 0 && i >= run->steps.count;
-        uint32_t count = projection + 1 > 1 ? mark_labels(hearing, projection, component, hearing->asked) : 0;
+        bool moves_kept = projection != 0 && projection != GRAPH_NONE;
+        uint32_t count = moves_kept ? mark_labels(hearing, projection, component, hearing->asked) : 0;
         if (count == 0)
             continue;
 
@@ -203,9 +204,7 @@ enum graph_status graph_find_objector(const struct graph_abstraction *abstractio
     enum graph_status status = hear_all(&hearing, component);
 
     graph_interner_release(&hearing.projections);
-    void *arrays[] = {hearing.rules.items, hearing.starts.items,  hearing.steps.items,   hearing.moves.items,
-                      hearing.free,        hearing.sets[0].items, hearing.sets[1].items, hearing.stamps};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(hearing.rules.items, hearing.starts.items, hearing.steps.items, hearing.moves.items, hearing.free,
+                   hearing.sets[0].items, hearing.sets[1].items, hearing.stamps);
     return status;
 }

@@ -1,5 +1,4 @@
-/* One side of a fixpoint formula's game can be searched like an automaton, as long as the other side has no real
- * choice.
+/* One side of a fixpoint formula's game can be searched like an automaton, while the other has no real choice.
  *
  * Where the other side chooses between two operands, one of them must lie on no cycle through that choice. That one is
  * a guard: its value is read off the state if it is local, and is otherwise a question for a search of its own. So is a
@@ -8,17 +7,6 @@
 #include "search/observer_fixpoints.h"
 
 #define MAX_NODES 1024
-
-static bool opposes(const struct graph_node *node, bool side)
-{
-    return side ? node->kind == NODE_AND || node->kind == NODE_BOX
-                : node->kind == NODE_OR || node->kind == NODE_DIAMOND;
-}
-
-static bool favours(const struct graph_node *node, bool side)
-{
-    return node->kind == (side ? NODE_GREATEST : NODE_LEAST);
-}
 
 static bool on_one_cycle(const struct graph_branching *branching, uint32_t one, uint32_t other)
 {
@@ -33,7 +21,7 @@ static bool guards_on_left(const struct graph_branching *branching, uint32_t num
         return !graph_is_below(branching, node->left, number);
     if (!branching->facts[node->right].local)
         return true;
-    return branching->facts[node->left].local && !opposes(&branching->nodes[node->right], side);
+    return branching->facts[node->left].local && !graph_opposes(&branching->nodes[node->right], side);
 }
 
 static void evaluate_local(struct graph_branching *branching, uint64_t offered)
@@ -94,15 +82,15 @@ static bool is_leaf(const struct graph_branching *branching, uint32_t number, bo
 {
     const struct graph_node *node = &branching->nodes[number];
     return number <= NODE_FALSE || !branching->facts[number].able[side] ||
-           (graph_is_modality(node) && opposes(node, side));
+           (graph_is_modality(node) && graph_opposes(node, side));
 }
 
 static enum graph_status add_step(const struct play *play, uint32_t number, unsigned way)
 {
     const struct graph_branching *branching = play->observer->branching;
     uint32_t target = branching->nodes[number].left;
-    bool accepting =
-        branching->facts[target].deep[play->side] && (way & PASSED || favours(&branching->nodes[target], play->side));
+    bool accepting = branching->facts[target].deep[play->side] &&
+                     (way & PASSED || graph_favours(&branching->nodes[target], play->side));
     struct graph_option option = {branching->facts[number].letters, graph_node_phase(target, play->side) + accepting,
                                   way & LEANS};
     return graph_menu_add(play->observer->context, play->menu, play->phase, option);
@@ -125,8 +113,8 @@ static enum graph_status visit(const struct play *play, uint32_t number, unsigne
     if (graph_is_modality(node))
         return add_step(play, number, way);
     if (graph_is_fixpoint(node))
-        return visit(play, node->left, way | (favours(node, play->side) ? PASSED : 0));
-    if (!opposes(node, play->side)) {
+        return visit(play, node->left, way | (graph_favours(node, play->side) ? PASSED : 0));
+    if (!graph_opposes(node, play->side)) {
         GRAPH_TRY(visit(play, node->left, way));
         return visit(play, node->right, way);
     }
@@ -195,10 +183,10 @@ static void find_able(struct graph_branching *branching, uint32_t number, bool s
         bool chooses = graph_is_junction(node) ? graph_is_below(branching, node->left, other) &&
                                                      graph_is_below(branching, node->right, other)
                                                : !branching->facts[other].local;
-        if ((opposes(node, side) && chooses) || (favours(node, side) && unfavoured))
+        if ((graph_opposes(node, side) && chooses) || (graph_favours(node, side) && unfavoured))
             facts->able[side] = false;
-        facts->deep[side] |= favours(node, side) && graph_is_below(branching, node->left, other);
-        unfavoured |= favours(node, !side);
+        facts->deep[side] |= graph_favours(node, side) && graph_is_below(branching, node->left, other);
+        unfavoured |= graph_favours(node, !side);
     }
 }
 
@@ -210,7 +198,7 @@ static bool is_pure(const struct graph_branching *branching, uint32_t number, bo
             continue;
         if (!branching->facts[other].able[side])
             return false;
-        if (graph_is_junction(node) && opposes(node, side) &&
+        if (graph_is_junction(node) && graph_opposes(node, side) &&
             !branching->facts[guards_on_left(branching, other, side) ? node->left : node->right].local)
             return false;
     }
@@ -228,7 +216,7 @@ static bool choose_side(const struct graph_branching *branching, uint32_t number
         return facts[number].able[true];
     if (graph_is_junction(node) && facts[node->left].local != facts[node->right].local)
         return facts[facts[node->left].local ? node->right : node->left].side;
-    return opposes(node, false);
+    return graph_opposes(node, false);
 }
 
 static void survey(struct graph_observer *observer, uint32_t number, bool side);
@@ -262,7 +250,7 @@ static void survey(struct graph_observer *observer, uint32_t number, bool side)
         survey_guard(observer, number, side);
     } else if (graph_is_modality(node)) {
         survey_start(observer, node->left, side);
-    } else if (opposes(node, side)) {
+    } else if (graph_opposes(node, side)) {
         bool left = guards_on_left(branching, number, side);
         survey_guard(observer, left ? node->left : node->right, side);
         survey(observer, left ? node->right : node->left, side);

@@ -139,18 +139,12 @@ static enum graph_status add_run(struct search *search)
 {
     enum graph_status status = find_run(search);
     search->finding->has_run = status == GRAPH_OK;
-    if (status != GRAPH_OUT_OF_MEMORY && status != GRAPH_TOO_LARGE)
+    if (!graph_lacks_room(status))
         return status;
 
     graph_trace_release(&search->finding->run);
     search->finding->partial = false;
     return GRAPH_OK;
-}
-
-static enum graph_status remark(struct search *search, const char *text)
-{
-    search->finding->remark = graph_format(search->terrain.context, "%s", text);
-    return search->finding->remark ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
 }
 
 static enum graph_status conclude(struct search *search)
@@ -164,7 +158,7 @@ static enum graph_status conclude(struct search *search)
         finding->verdict = sought == GRAPH_TRUE ? GRAPH_FALSE : GRAPH_TRUE;
 
     if (finding->futile)
-        return remark(search, "it found no run, and cannot prove that there is none");
+        return graph_give_up(terrain->context, finding, "it found no run, and cannot prove that there is none");
     if (terrain->pruned) {
         finding->remark = graph_format(terrain->context, "partial-order reduction pruned %.0f%% of the states it met",
                                        100.0 * (double)terrain->pruned / (double)terrain->expanded);
@@ -181,9 +175,8 @@ static enum graph_status run_search(struct search *search)
     GRAPH_TRY(graph_observer_init(
         search->terrain.context, inquiry->property, inquiry->labels, !inquiry->needs->strong[GRAPH_TAU],
         inquiry->budget > LEAST_AUTOMATON_WORK ? inquiry->budget : LEAST_AUTOMATON_WORK, observer));
-    search->finding->futile = observer->obstacle != NULL;
     if (observer->obstacle)
-        return remark(search, observer->obstacle);
+        return graph_give_up(search->terrain.context, search->finding, observer->obstacle);
 
     GRAPH_TRY(prepare(search));
     search->hunt.limit = inquiry->budget;
@@ -209,8 +202,8 @@ enum graph_status graph_search_tuned(struct graph_context *context, const struct
     *finding = (struct graph_finding){0};
     enum graph_status status = run_search(&search);
     if (status == GRAPH_TOO_LARGE) {
+        status = graph_give_up(context, finding, graph_message(context));
         finding->futile = !graph_linear_is_spent(search.terrain.observer.linear);
-        status = remark(&search, graph_message(context));
     }
 
     graph_free(search.start);

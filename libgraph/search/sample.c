@@ -6,13 +6,6 @@
 
 #define POLL_PERIOD 1024
 
-enum graph_status graph_sample_add(struct graph_sample *sample, const uint64_t *state, uint32_t *number)
-{
-    GRAPH_TRY(graph_states_reserve(sample->context, &sample->states, 1));
-    *number = graph_states_add(&sample->states, state, graph_states_hash(&sample->states, state));
-    return GRAPH_OK;
-}
-
 enum graph_status graph_sample_init(struct graph_sample *sample)
 {
     const struct graph_inquiry *inquiry = sample->inquiry;
@@ -82,8 +75,7 @@ static enum graph_status spell(struct graph_sample *sample, const struct graph_l
         state = lts->targets[transition];
         while (entry_of(sample, step) != graph_pair(graph_lts_label(lts, transition), state))
             step += sample->stepper.words + 1;
-        GRAPH_TRY(graph_trace_add_step(sample->context, trace, graph_pair_low(step[0])));
-        GRAPH_TRY(graph_trace_add_moves(sample->context, trace, &sample->stepper, source, step, NULL));
+        GRAPH_TRY(graph_trace_add_successor(sample->context, trace, &sample->stepper, source, step));
     }
     trace->ending = run->ending;
     trace->cycle = run->cycle;

@@ -23,8 +23,11 @@ GRAPH_MUST_CHECK enum graph_status graph_sample_init(struct graph_sample *sample
 void graph_sample_release(struct graph_sample *sample);
 
 /* Finds or adds a state, which does not point into the sample. */
-GRAPH_MUST_CHECK enum graph_status graph_sample_add(struct graph_sample *sample, const uint64_t *state,
-                                                    uint32_t *number);
+GRAPH_MUST_CHECK static inline enum graph_status graph_sample_add(struct graph_sample *sample, const uint64_t *state,
+                                                                  uint32_t *number)
+{
+    return graph_states_intern(sample->context, &sample->states, state, number);
+}
 
 /* Replaces `steps` by those of a packed state, and counts them as work. */
 GRAPH_MUST_CHECK enum graph_status graph_sample_expand(struct graph_sample *sample, const uint64_t *state,

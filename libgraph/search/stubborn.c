@@ -16,8 +16,7 @@
 
 struct graph_stubborn_part {
     struct graph_conflicts conflicts;
-    uint32_t *starts; /* by label: where its rules start in `uses` */
-    uint32_t *uses;
+    const uint32_t *starts; /* by label: where its rules start among the users */
 
     uint64_t set_stamp;
     uint64_t taken; /* the slots whose rules are in that set */
@@ -39,11 +38,6 @@ struct graph_stubborn_rule {
     bool chosen;
 };
 
-static size_t rule_count(const struct graph_stepper *stepper)
-{
-    return stepper->network->rules.count + stepper->network->components.count;
-}
-
 static void describe_rule(struct graph_stubborn *stubborn, const struct graph_stubborn_options *options, size_t index)
 {
     const struct graph_rule *led = &stubborn->stepper->led[index];
@@ -54,35 +48,17 @@ static void describe_rule(struct graph_stubborn *stubborn, const struct graph_st
     rule->count = led->count ? led->count : 1;
     rule->visible = letter != GRAPH_TAU;
 
-    for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
-        struct graph_stubborn_part *part = &stubborn->parts[move->component];
-        part->starts[move->label]++;
-        part->conflicts.roles[move->label] |= options->guarded >> letter & 1 ? ROLE_USED | ROLE_GUARDED : ROLE_USED;
-    }
+    uint8_t roles = options->guarded >> letter & 1 ? ROLE_USED | ROLE_GUARDED : ROLE_USED;
+    for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++)
+        stubborn->parts[move->component].conflicts.roles[move->label] |= roles;
 }
 
-static enum graph_status index_rules(struct graph_context *context, struct graph_stubborn *stubborn)
+static bool is_loud(const struct graph_stubborn *stubborn, const struct graph_stubborn_rule *rule)
 {
-    for (size_t component = 0; component < stubborn->stepper->network->components.count; component++) {
-        struct graph_stubborn_part *part = &stubborn->parts[component];
-        uint32_t labels = part->conflicts.lts->label_count;
-        for (uint32_t label = 0; label < labels; label++)
-            part->starts[label + 1] += part->starts[label];
-        GRAPH_TRY(GRAPH_NEW(context, part->uses, part->starts[labels]));
-    }
-
-    for (uint32_t index = 0; index < rule_count(stubborn->stepper); index++) {
-        const struct graph_stubborn_rule *rule = &stubborn->rules[index];
-        bool loud = rule->visible;
-        for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++) {
-            struct graph_stubborn_part *part = &stubborn->parts[move->component];
-            part->uses[--part->starts[move->label]] = index;
-            loud |= (part->conflicts.roles[move->label] & ROLE_LOUD) != 0;
-        }
-        if (loud)
-            GRAPH_TRY(GRAPH_PUSH(context, stubborn->loud, index));
-    }
-    return GRAPH_OK;
+    bool loud = rule->visible;
+    for (const struct graph_move *move = rule->moves; move < rule->moves + rule->count; move++)
+        loud |= (stubborn->parts[move->component].conflicts.roles[move->label] & ROLE_LOUD) != 0;
+    return loud;
 }
 
 enum graph_status graph_stubborn_init(struct graph_context *context, const struct graph_stepper *stepper,
@@ -90,29 +66,31 @@ enum graph_status graph_stubborn_init(struct graph_context *context, const struc
 {
     size_t count = stepper->network->components.count;
     *stubborn = (struct graph_stubborn){.stepper = stepper, .ignores_ends = options->ignores_ends};
+    GRAPH_TRY(graph_users_init(context, stepper, &stubborn->users));
     GRAPH_TRY(GRAPH_NEW(context, stubborn->parts, count));
-    GRAPH_TRY(GRAPH_NEW(context, stubborn->rules, rule_count(stepper)));
-    GRAPH_TRY(GRAPH_NEW(context, stubborn->members, rule_count(stepper)));
-    for (size_t i = 0; i < count; i++) {
+    GRAPH_TRY(GRAPH_NEW(context, stubborn->rules, stubborn->users.rule_count));
+    GRAPH_TRY(GRAPH_NEW(context, stubborn->members, stubborn->users.rule_count));
+    for (uint32_t i = 0; i < count; i++) {
         const struct graph_lts *lts = stubborn->parts[i].conflicts.lts = stepper->fields[i].lts;
-        GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].starts, (size_t)lts->label_count + 1));
+        stubborn->parts[i].starts = stubborn->users.starts + graph_slot(stepper, (struct graph_move){i, GRAPH_TAU});
         GRAPH_TRY(GRAPH_NEW(context, stubborn->parts[i].conflicts.roles, lts->label_count));
     }
 
-    for (size_t index = 0; index < rule_count(stepper); index++)
+    for (size_t index = 0; index < stubborn->users.rule_count; index++)
         describe_rule(stubborn, options, index);
     for (size_t i = 0; i < count; i++)
         GRAPH_TRY(graph_conflicts_prepare(context, &stubborn->parts[i].conflicts));
-    return index_rules(context, stubborn);
+    for (uint32_t index = 0; index < stubborn->users.rule_count; index++)
+        if (is_loud(stubborn, &stubborn->rules[index]))
+            GRAPH_TRY(GRAPH_PUSH(context, stubborn->loud, index));
+    return GRAPH_OK;
 }
 
 void graph_stubborn_release(struct graph_stubborn *stubborn)
 {
-    for (size_t i = 0; stubborn->parts && i < stubborn->stepper->network->components.count; i++) {
+    for (size_t i = 0; stubborn->parts && i < stubborn->stepper->network->components.count; i++)
         graph_conflicts_release(&stubborn->parts[i].conflicts);
-        graph_free(stubborn->parts[i].starts);
-        graph_free(stubborn->parts[i].uses);
-    }
+    graph_users_release(&stubborn->users);
     graph_free(stubborn->parts);
     graph_free(stubborn->rules);
     graph_free(stubborn->members);
@@ -189,8 +167,9 @@ static inline void add_rule(struct choice *choice, uint32_t index)
 
 static void add_label(struct choice *choice, const struct graph_stubborn_part *part, uint32_t label)
 {
+    const uint32_t *users = choice->stubborn->users.rules;
     for (uint32_t use = part->starts[label]; use < part->starts[label + 1] && !choice->failed; use++)
-        add_rule(choice, part->uses[use]);
+        add_rule(choice, users[use]);
 }
 
 /* The slots in conflict with a move that are not yet in the set. */
@@ -222,8 +201,7 @@ static void add_slots(struct choice *choice, uint32_t component, uint64_t slots)
 static bool refuses(const struct graph_field *field, uint32_t state, uint32_t label)
 {
     size_t slot = (size_t)state * field->lts->label_count + label;
-    return field->starts ? field->starts[slot] == field->starts[slot + 1]
-                         : !graph_state_offers(field->lts, state, label);
+    return field->starts ? field->starts[slot] == field->starts[slot + 1] : !graph_lts_offers(field->lts, state, label);
 }
 
 /* The number of slots, up to two. */

@@ -5,7 +5,7 @@
 #ifndef SEARCH_STUBBORN_H
 #define SEARCH_STUBBORN_H
 
-#include "network/successors.h"
+#include "network/users.h"
 
 struct graph_stubborn_options {
     const uint32_t *letters; /* by label of the network; NULL gives every step the internal letter */
@@ -15,6 +15,7 @@ struct graph_stubborn_options {
 
 struct graph_stubborn {
     const struct graph_stepper *stepper;
+    struct graph_users users;
     struct graph_stubborn_part *parts; /* by component */
     struct graph_stubborn_rule *rules; /* as the stepper's `led` */
     struct graph_numbers loud;         /* the rules that have a step that is not quiet */

@@ -21,7 +21,6 @@ enum gait {
     GAIT_HABIT,  /* the first of the rules in some fixed order, which soon comes to a cycle */
     GAIT_BIASED, /* some rules are far likelier than others */
     GAIT_NARROW, /* into the state with the fewest steps, towards a deadlock */
-    GAIT_COUNT,
 };
 
 struct leg {
@@ -48,7 +47,7 @@ struct walker {
     uint32_t walk;
     struct leg leg;
     struct graph_numbers path;
-    struct graph_words choices; /* graph_pair(cost, index), then graph_pair(step, place) by index */
+    struct graph_words choices; /* graph_pair(cost, index of a target) */
     struct graph_words targets;
     struct graph_words ahead;
 };
@@ -63,10 +62,7 @@ static enum graph_status add_position(struct walker *walker, const uint64_t *sta
     struct graph_context *context = walker->sample.context;
     uint32_t number = 0;
     GRAPH_TRY(graph_sample_add(&walker->sample, state, &number));
-    GRAPH_TRY(graph_states_reserve(context, &walker->positions, 1));
-
-    uint64_t pair = graph_pair(number, place);
-    *position = graph_states_add(&walker->positions, &pair, graph_states_hash(&walker->positions, &pair));
+    GRAPH_TRY(graph_states_intern(context, &walker->positions, &(uint64_t){graph_pair(number, place)}, position));
     if (*position < walker->visitors.count)
         return GRAPH_OK;
     GRAPH_TRY(GRAPH_PUSH(context, walker->queued, false));
@@ -280,9 +276,7 @@ enum graph_status graph_walk(struct graph_context *context, const struct graph_i
     graph_guide_release(&walker.guide);
     graph_sample_release(&walker.sample);
     graph_states_release(&walker.positions);
-    void *arrays[] = {walker.visitors.items, walker.open.items,    walker.queue.items,   walker.queued.items,
-                      walker.path.items,     walker.choices.items, walker.targets.items, walker.ahead.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(walker.visitors.items, walker.open.items, walker.queue.items, walker.queued.items, walker.path.items,
+                   walker.choices.items, walker.targets.items, walker.ahead.items);
     return status;
 }

@@ -193,11 +193,8 @@ static enum graph_status find(struct verdict *verdict, struct graph_finding *fin
 enum graph_status graph_decide_symbolically(struct graph_context *context, const struct graph_inquiry *inquiry,
                                             struct graph_finding *finding)
 {
-    if (inquiry->property->logic == GRAPH_LOGIC_LTL) {
-        finding->futile = true;
-        finding->remark = graph_format(context, "decision diagrams do not decide LTL");
-        return GRAPH_OK;
-    }
+    if (inquiry->property->logic == GRAPH_LOGIC_LTL)
+        return graph_give_up(context, finding, "decision diagrams do not decide LTL");
 
     const struct graph_formula *formula = inquiry->property->formula;
     struct verdict verdict = {

@@ -148,15 +148,6 @@ static uint32_t random_below(struct layout *layout, uint32_t bound)
     return (uint32_t)(graph_mix(layout->seed++) % bound);
 }
 
-static void turn(uint32_t *order, uint32_t first, uint32_t end)
-{
-    for (; first + 1 < end; first++, end--) {
-        uint32_t component = order[first];
-        order[first] = order[end - 1];
-        order[end - 1] = component;
-    }
-}
-
 /* Swaps two neighbouring stretches, mostly short ones, and turns each around or not. */
 static void disturb(struct layout *layout, uint32_t *order)
 {
@@ -165,10 +156,10 @@ static void disturb(struct layout *layout, uint32_t *order)
     uint32_t part = 1 + random_below(layout, 1 + random_below(layout, length - 1));
     uint32_t middle = first + (random_below(layout, 2) ? part : length - part);
     if (random_below(layout, 3))
-        turn(order, first, middle);
+        graph_reverse_numbers(order, first, middle);
     if (random_below(layout, 3))
-        turn(order, middle, first + length);
-    turn(order, first, first + length);
+        graph_reverse_numbers(order, middle, first + length);
+    graph_reverse_numbers(order, first, first + length);
 }
 
 static void improve(struct layout *layout, uint32_t *order)

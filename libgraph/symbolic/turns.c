@@ -22,11 +22,6 @@ struct race {
     char *digits;
 };
 
-static bool is_lack_of_room(enum graph_status status)
-{
-    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TOO_LARGE;
-}
-
 static void enumerate(struct race *race)
 {
     uint64_t found = 0;
@@ -73,13 +68,13 @@ static enum graph_status run(struct race *race)
     race->is_bounded = bound <= GRAPH_MAX_STATES;
     race->next_turn = graph_clock();
     enum graph_status status = graph_count_symbolically(race->context, race->network, take_turn, race, &race->digits);
-    if (!is_lack_of_room(status))
+    if (!graph_lacks_room(status))
         return status;
 
     /* Each may have lacked only the memory that the other held. */
     for (race->status = GRAPH_OK; is_enumerating(race);)
         enumerate(race);
-    if (!is_lack_of_room(race->status))
+    if (!graph_lacks_room(race->status))
         return race->status;
     return graph_count_symbolically(race->context, race->network, NULL, NULL, &race->digits);
 }

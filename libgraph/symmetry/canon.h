@@ -53,8 +53,7 @@ struct graph_canon_room {
 
 void graph_canonicalize(const struct graph_canon *canon, struct graph_canon_room *room, uint32_t *state);
 
-/* Gives each component the one before it in its family, if swapping them leaves the state as it is; or else GRAPH_NONE.
- */
+/* Gives each component the one before it in its family, if swapping them leaves the state as it is, or GRAPH_NONE. */
 void graph_find_twins(const struct graph_canon *canon, const uint32_t *state, uint32_t *twins);
 
 #endif

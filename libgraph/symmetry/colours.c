@@ -76,10 +76,8 @@ enum graph_status graph_painter_init(struct graph_painter *painter)
 
 void graph_painter_release(struct graph_painter *painter)
 {
-    void *arrays[] = {painter->colours,  painter->cells,    painter->sums,     painter->slots,
-                      painter->sides[0], painter->sides[1], painter->moved[0], painter->moved[1]};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(painter->colours, painter->cells, painter->sums, painter->slots, painter->sides[0],
+                   painter->sides[1], painter->moved[0], painter->moved[1]);
 }
 
 /* Odd factors tell the roles in a transition or a rule apart. */

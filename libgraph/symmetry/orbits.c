@@ -37,10 +37,8 @@ static enum graph_status walker_init(struct walker *walker)
 
 static void walker_release(struct walker *walker)
 {
-    void *arrays[] = {walker->room.signatures, walker->room.scratch, walker->state,
-                      walker->twins,           walker->packed,       walker->steps.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(walker->room.signatures, walker->room.scratch, walker->state, walker->twins, walker->packed,
+                   walker->steps.items);
 }
 
 static void unpack(const struct walker *walker, const uint64_t *packed)
@@ -138,9 +136,9 @@ static enum graph_status explore(struct search *search, uint64_t budget)
     GRAPH_TRY(graph_builder_init(context, &search->builder, graph_labels_count(stepper->network->labels)));
 
     search->states.words = stepper->words;
-    GRAPH_TRY(graph_states_reserve(context, &search->states, 1));
+    uint32_t initial = 0;
     graph_stepper_initial(stepper, walker->packed);
-    graph_states_add(&search->states, walker->packed, graph_states_hash(&search->states, walker->packed));
+    GRAPH_TRY(graph_states_intern(context, &search->states, walker->packed, &initial));
 
     for (uint32_t number = 0, width = 0; number < search->states.count && search->work <= budget; number++) {
         if (number % POLL_PERIOD == 0)
@@ -160,9 +158,9 @@ static enum graph_status explore(struct search *search, uint64_t budget)
     return graph_builder_finish(context, &search->builder);
 }
 
-static enum graph_status build(struct graph_context *context, const struct graph_group *group,
-                               const uint32_t *selection, uint64_t budget, bool keeps_start,
-                               struct graph_orbits *orbits)
+enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
+                                     const uint32_t *selection, uint64_t budget, bool keeps_start,
+                                     struct graph_orbits *orbits)
 {
     const struct graph_network *network = group->points.network;
     *orbits = (struct graph_orbits){0};
@@ -195,18 +193,6 @@ static enum graph_status build(struct graph_context *context, const struct graph
     return status;
 }
 
-enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
-                                     const uint32_t *selection, uint64_t budget, struct graph_orbits *orbits)
-{
-    return build(context, group, selection, budget, false, orbits);
-}
-
-enum graph_status graph_orbits_start(struct graph_context *context, const struct graph_group *group,
-                                     const uint32_t *selection, uint64_t budget, struct graph_orbits *orbits)
-{
-    return build(context, group, selection, budget, true, orbits);
-}
-
 void graph_orbits_release(struct graph_orbits *orbits)
 {
     graph_canon_release(&orbits->canon);
@@ -235,9 +221,8 @@ static enum graph_status take(struct unwinding *unwinding, const uint64_t *step)
     struct walker *walker = &unwinding->walker;
     const struct graph_orbits *orbits = walker->orbits;
     unwinding->step.steps.count = unwinding->step.moves.count = 0;
-    GRAPH_TRY(graph_trace_add_step(walker->context, &unwinding->step, graph_pair_low(*step)));
-    GRAPH_TRY(graph_trace_add_moves(walker->context, &unwinding->step, &orbits->stepper,
-                                    state_of(orbits, unwinding->orbit), step, NULL));
+    GRAPH_TRY(graph_trace_add_successor(walker->context, &unwinding->step, &orbits->stepper,
+                                        state_of(orbits, unwinding->orbit), step));
     GRAPH_TRY(graph_add_step_image(walker->context, orbits->canon.points, unwinding->back, &unwinding->step, 0,
                                    unwinding->trace));
 

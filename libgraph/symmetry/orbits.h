@@ -21,14 +21,10 @@ struct graph_orbits {
     uint32_t held[GRAPH_WORK_WIDTHS]; /* by the bit width of an amount of work: the states on first getting there */
 };
 
-/* `selection` is that of graph_canon_select. The group must outlive the orbits. Without a graph they own nothing. */
+/* `selection` is that of graph_canon_select. The group must outlive the orbits. Without a graph they own nothing.
+ * With `keeps_start`, the graph that is past the budget is kept as far as it was built. */
 GRAPH_MUST_CHECK enum graph_status graph_orbits_build(struct graph_context *context, const struct graph_group *group,
-                                                      const uint32_t *selection, uint64_t budget,
-                                                      struct graph_orbits *orbits);
-
-/* The same, but past the budget it keeps the start of the graph. */
-GRAPH_MUST_CHECK enum graph_status graph_orbits_start(struct graph_context *context, const struct graph_group *group,
-                                                      const uint32_t *selection, uint64_t budget,
+                                                      const uint32_t *selection, uint64_t budget, bool keeps_start,
                                                       struct graph_orbits *orbits);
 void graph_orbits_release(struct graph_orbits *orbits);
 

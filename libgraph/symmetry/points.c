@@ -85,24 +85,6 @@ static bool is_bijection(const struct graph_points *points, const uint32_t *imag
     return true;
 }
 
-static bool has_transition(const struct graph_lts *lts, struct graph_transition wanted)
-{
-    uint64_t key = graph_pair(wanted.label, wanted.target);
-    uint32_t first = lts->offsets[wanted.source];
-    uint32_t end = lts->offsets[wanted.source + 1];
-    while (first < end) {
-        uint32_t middle = first + (end - first) / 2;
-        uint64_t found = graph_pair(graph_lts_label(lts, middle), lts->targets[middle]);
-        if (found == key)
-            return true;
-        if (found < key)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return false;
-}
-
 static struct graph_trace_move move_image(const struct graph_points *points, const uint32_t *image,
                                           struct graph_trace_move move)
 {
@@ -128,7 +110,7 @@ static bool keeps_component(const struct graph_points *points, const uint32_t *i
     for (uint32_t state = 0; state < lts->state_count; state++) {
         for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++) {
             struct graph_trace_move move = {component, {state, graph_lts_label(lts, i), lts->targets[i]}};
-            if (!has_transition(onto->lts, move_image(points, image, move).transition))
+            if (graph_lts_find(onto->lts, move_image(points, image, move).transition) == GRAPH_NONE)
                 return false;
         }
     }

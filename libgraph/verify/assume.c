@@ -187,11 +187,8 @@ static enum graph_status refine(struct refinement *refinement)
     GRAPH_TRY(prepare(refinement));
 
     /* Where steps count, the rest cannot stop by one. Its loop stands in for idling, if the formula lets it. */
-    if (refinement->idles && !refinement->stutters && refinement->letters.idle != GRAPH_TAU) {
-        finding->futile = true;
-        finding->remark = graph_format(refinement->context, "the formula counts hidden steps and names them");
-        return GRAPH_OK;
-    }
+    if (refinement->idles && !refinement->stutters && refinement->letters.idle != GRAPH_TAU)
+        return graph_give_up(refinement->context, finding, "the formula counts hidden steps and names them");
 
     for (;;) {
         struct guess guess = {0};

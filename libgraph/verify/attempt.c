@@ -72,7 +72,7 @@ static void add_note(struct graph_attempt *attempt, const char *prefix, const ch
 void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states, const char *remark)
 {
     struct graph_outcome *outcome = attempt->outcome;
-    outcome->largest_states = states > outcome->largest_states ? states : outcome->largest_states;
+    graph_note_states(attempt, states);
     if (outcome->explanation)
         extend(&outcome->explanation,
                graph_format(attempt->context, "%sround %u, %s: %" PRIu64 " state%s%s%s\n", outcome->explanation,
@@ -251,6 +251,13 @@ static void give_up(struct graph_attempt *attempt, enum graph_status status)
                  "a smaller instance, or a script with interfaces or obligations");
 }
 
+static double time_left(double timeout, double spent)
+{
+    if (timeout == 0)
+        return 0;
+    return timeout > spent ? timeout - spent : LEAST_SECONDS;
+}
+
 enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, graph_effort *effort, void *data)
 {
     struct graph_attempt attempt = {.batch = batch,
@@ -258,10 +265,8 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
                                     .outcome = &batch->outcomes[index],
                                     .progress = &batch->cases[index],
                                     .start = graph_clock()};
-    double left = batch->options->timeout - attempt.outcome->seconds;
-    attempt.context = graph_context_branch(batch->context, batch->options->timeout == 0 ? 0
-                                                           : left > 0                   ? left
-                                                                                        : LEAST_SECONDS);
+    attempt.context =
+        graph_context_branch(batch->context, time_left(batch->options->timeout, attempt.outcome->seconds));
     if (!attempt.context)
         return GRAPH_OUT_OF_MEMORY;
 
@@ -288,9 +293,5 @@ enum graph_status graph_attempt_with(struct graph_batch *batch, size_t index, gr
     else if (ends || (status == GRAPH_OK && attempt.outcome->verdict != GRAPH_UNKNOWN))
         graph_announce(batch, index);
 
-    status = graph_is_budget(status) || forgiven ? GRAPH_OK : status;
-    if (status != GRAPH_OK)
-        graph_set_message(batch->context, "%s", graph_message(attempt.context));
-    graph_context_free(attempt.context);
-    return status;
+    return graph_context_join(batch->context, attempt.context, graph_is_budget(status) || forgiven ? GRAPH_OK : status);
 }

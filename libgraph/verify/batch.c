@@ -90,10 +90,7 @@ static enum graph_status prepare(struct graph_batch *batch)
     struct graph_context *context = batch->context;
     size_t count = batch->properties->count;
     GRAPH_TRY(graph_properties_require_expanded(context, batch->properties));
-    if (batch->options->as_is)
-        batch->labels = graph_labels_share(batch->network->labels);
-    else
-        GRAPH_TRY(graph_history_labels(context, batch->network, &batch->labels));
+    GRAPH_TRY(graph_history_labels(context, batch->network, batch->options->as_is, &batch->labels));
     if (batch->options->relation)
         GRAPH_TRY(graph_relation_strong(context, batch->options->relation, batch->network->labels, &batch->imposed));
     batch->exhibitor.labels = batch->labels;

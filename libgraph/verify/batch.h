@@ -125,7 +125,13 @@ GRAPH_MUST_CHECK enum graph_status graph_conclude_from(struct graph_attempt *att
 /* The same for a renaming, from the outcome of its origin. */
 GRAPH_MUST_CHECK enum graph_status graph_conclude_as(struct graph_attempt *attempt, size_t origin);
 
-/* Adds a line to the explanation, if one was asked for and there is memory for it. `remark` may be NULL. */
+static inline void graph_note_states(struct graph_attempt *attempt, uint64_t states)
+{
+    if (states > attempt->outcome->largest_states)
+        attempt->outcome->largest_states = states;
+}
+
+/* Does that, and adds a line to the explanation if there is one, and memory for it. `remark` may be NULL. */
 void graph_note_step(struct graph_attempt *attempt, enum graph_strategy method, uint64_t states, const char *remark);
 
 /* Replaces the tree of the outcome, if one was asked for. `states` are those of its root. */

@@ -231,12 +231,6 @@ static enum graph_status semi_compose(struct bounding *bounding)
     return graph_semi_compose(context, bounding->pair, &restriction, &bounding->probed);
 }
 
-static bool has_step(const struct graph_lts *lts, uint32_t state, uint32_t label)
-{
-    uint32_t step = graph_lts_first_step(lts, state, label);
-    return step < lts->offsets[state + 1] && graph_lts_label(lts, step) == label;
-}
-
 /* Adds the restricted part. If `marked`, it keeps each loop whose class the state has lost. */
 static enum graph_status add_part(struct bounding *bounding, bool marked, struct graph_network *network)
 {
@@ -247,7 +241,7 @@ static enum graph_status add_part(struct bounding *bounding, bool marked, struct
     for (uint32_t state = 0; state < probed->state_count; state++)
         for (uint32_t step = probed->offsets[state]; step < probed->offsets[state + 1]; step++) {
             uint32_t label = graph_lts_label(probed, step);
-            if (label < count || (marked && !has_step(probed, state, label - count + 1)))
+            if (label < count || (marked && !graph_lts_offers(probed, state, label - count + 1)))
                 GRAPH_TRY(GRAPH_PUSH(context, bounding->transitions,
                                      (struct graph_transition){state, label, probed->targets[step]}));
         }

@@ -8,6 +8,12 @@
 #define MOST_BYTES ((size_t)256 << 20)
 #define BUDGET_SHARE 8
 
+size_t graph_cache_room(const struct graph_context *context)
+{
+    size_t share = graph_memory_limit(context) / BUDGET_SHARE;
+    return share < MOST_BYTES ? share : MOST_BYTES;
+}
+
 void graph_cache_init(struct graph_cache *cache)
 {
     *cache = (struct graph_cache){0};
@@ -115,7 +121,7 @@ static size_t words_in(const struct graph_lts *lts)
 static enum graph_status identify(struct graph_context *context, struct graph_cache *cache, struct graph_piece *piece)
 {
     const struct graph_lts *lts = piece->lts;
-    if ((size_t)lts->state_count + lts->transition_count > SMALL_GRAPH) {
+    if (graph_lts_size(lts) > SMALL_GRAPH) {
         piece->identity = 2 * cache->large_identities++ + 1;
         return GRAPH_OK;
     }
@@ -138,8 +144,7 @@ static enum graph_status identify(struct graph_context *context, struct graph_ca
 static enum graph_status store(struct graph_context *context, struct graph_cache *cache,
                                const struct graph_numbers *key, struct graph_piece *piece)
 {
-    size_t share = graph_memory_limit(context) / BUDGET_SHARE;
-    size_t limit = share < MOST_BYTES ? share : MOST_BYTES;
+    size_t limit = graph_cache_room(context);
     size_t bytes = (key->count + words_in(piece->lts)) * sizeof(uint32_t) + 2 * sizeof *piece->lts;
     if (cache->bytes + bytes > limit && bytes <= limit / 2)
         forget(cache);

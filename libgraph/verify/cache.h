@@ -38,6 +38,9 @@ struct graph_cache {
     struct graph_numbers firsts;                 /* by digest: the first component with it */
 };
 
+/* The bytes that may be held only to save time. */
+size_t graph_cache_room(const struct graph_context *context);
+
 void graph_cache_init(struct graph_cache *cache);
 void graph_cache_release(struct graph_cache *cache);
 

@@ -77,13 +77,10 @@ static enum graph_status compose_by_parts(struct graph_context *context, struct 
     if (status == GRAPH_OK)
         graph_report(context, GRAPH_EVENT_STATISTIC, "compose: %.3f s, largest graph %" PRIu64 " states",
                      graph_clock() - start, assembly.largest_states);
-    else
-        graph_set_message(context, "%s", graph_message(quiet));
 
     graph_assembly_release(&assembly);
     graph_cache_release(&own);
-    graph_context_free(quiet);
-    return status;
+    return graph_context_join(context, quiet, status);
 }
 
 /* Sums that lumping has added are as strong as their families, which `strong` tells by their older labels. */

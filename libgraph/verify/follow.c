@@ -34,6 +34,20 @@ struct follower {
     struct graph_numbers way; /* pairs, from the last back */
 };
 
+enum graph_status graph_followed_add(struct graph_context *context, struct graph_followed *followed,
+                                     uint32_t transition)
+{
+    if (followed->transitions.count >= GRAPH_MAX_TRACE_STEPS)
+        return graph_fail(context, GRAPH_TOO_LARGE, "a trace is past the limit of %d steps", GRAPH_MAX_TRACE_STEPS);
+    return GRAPH_PUSH(context, followed->transitions, transition);
+}
+
+void graph_followed_release(struct graph_followed *followed)
+{
+    graph_free(followed->transitions.items);
+    graph_free(followed->ends.items);
+}
+
 static uint32_t state_of(const struct follower *follower, uint32_t pair)
 {
     return graph_pair_high(*graph_states_vector(&follower->pairs, pair));
@@ -46,11 +60,9 @@ static uint32_t place_of(const struct follower *follower, uint32_t pair)
 
 static enum graph_status arrive(struct follower *follower, uint64_t pair, struct arrival arrival)
 {
-    GRAPH_TRY(graph_states_reserve(follower->context, &follower->pairs, 1));
-    if (graph_states_add(&follower->pairs, &pair, graph_states_hash(&follower->pairs, &pair)) <
-        follower->arrivals.count)
-        return GRAPH_OK;
-    return GRAPH_PUSH(follower->context, follower->arrivals, arrival);
+    uint32_t number = 0;
+    GRAPH_TRY(graph_states_intern(follower->context, &follower->pairs, &pair, &number));
+    return number < follower->arrivals.count ? GRAPH_OK : GRAPH_PUSH(follower->context, follower->arrivals, arrival);
 }
 
 static bool matches(const struct graph_following *following, uint32_t place, uint32_t transition)
@@ -114,11 +126,7 @@ static enum graph_status take(struct follower *follower, uint32_t transition)
 {
     const struct graph_following *following = follower->following;
     struct graph_followed *followed = follower->followed;
-    if (followed->transitions.count >= GRAPH_MAX_TRACE_STEPS)
-        return graph_fail(follower->context, GRAPH_TOO_LARGE, "a trace is past the limit of %d steps",
-                          GRAPH_MAX_TRACE_STEPS);
-
-    GRAPH_TRY(GRAPH_PUSH(follower->context, followed->transitions, transition));
+    GRAPH_TRY(graph_followed_add(follower->context, followed, transition));
     follower->state = following->lts->targets[transition];
     if (!matches(following, follower->place, transition))
         return GRAPH_OK;

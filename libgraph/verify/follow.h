@@ -22,6 +22,11 @@ struct graph_followed {
     size_t first_round;        /* the rounds from this one on lead back to the state that they start from */
 };
 
+/* Appends a transition, within the limit on a trace. */
+GRAPH_MUST_CHECK enum graph_status graph_followed_add(struct graph_context *context, struct graph_followed *followed,
+                                                      uint32_t transition);
+void graph_followed_release(struct graph_followed *followed);
+
 GRAPH_MUST_CHECK enum graph_status graph_follow(struct graph_context *context, const struct graph_following *following,
                                                 struct graph_followed *followed);
 

@@ -2,6 +2,7 @@
 
 #include "logic/formula.h"
 #include "logic/needs.h"
+#include "logic/parameters.h"
 #include "lts/anatomy.h"
 #include "lts/weight.h"
 #include "reduce/relation.h"
@@ -155,10 +156,10 @@ static enum graph_status admit_property(struct graph_context *context, const str
     return status;
 }
 
-enum graph_status graph_history_labels(struct graph_context *context, const struct graph_network *network,
+enum graph_status graph_history_labels(struct graph_context *context, const struct graph_network *network, bool as_is,
                                        struct graph_labels **result)
 {
-    if (!network->history.hidden) {
+    if (as_is || !network->history.hidden) {
         *result = graph_labels_share(network->labels);
         return GRAPH_OK;
     }
@@ -170,6 +171,16 @@ enum graph_status graph_history_labels(struct graph_context *context, const stru
         *result = labels;
     else
         graph_labels_free(labels);
+    return status;
+}
+
+enum graph_status graph_properties_expand(struct graph_context *context, const struct graph_network *network,
+                                          bool as_is, struct graph_properties *properties)
+{
+    struct graph_labels *labels = NULL;
+    GRAPH_TRY(graph_history_labels(context, network, as_is, &labels));
+    enum graph_status status = graph_expand_over(context, labels, properties);
+    graph_labels_free(labels);
     return status;
 }
 

@@ -16,9 +16,10 @@ GRAPH_MUST_CHECK enum graph_status graph_history_admit_lumping(struct graph_cont
                                                                const struct graph_network *network);
 
 /* The labels of the network, followed by the hidden ones. Formulas are read against these, since a pattern that spells
- * a label out would turn into a regular expression once that label is gone. */
-GRAPH_MUST_CHECK enum graph_status
-graph_history_labels(struct graph_context *context, const struct graph_network *network, struct graph_labels **result);
+ * a label out would turn into a regular expression once that label is gone. `as_is` leaves the hidden ones out. */
+GRAPH_MUST_CHECK enum graph_status graph_history_labels(struct graph_context *context,
+                                                        const struct graph_network *network, bool as_is,
+                                                        struct graph_labels **result);
 
 /* `labels` are those of graph_history_labels. */
 GRAPH_MUST_CHECK enum graph_status graph_history_admit_properties(struct graph_context *context,

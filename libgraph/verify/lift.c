@@ -44,8 +44,7 @@ static void release(struct opening *opening)
     graph_free(opening->classes);
     graph_free(opening->steps.items);
     graph_free(opening->places.items);
-    graph_free(opening->followed.transitions.items);
-    graph_free(opening->followed.ends.items);
+    graph_followed_release(&opening->followed);
     graph_trace_release(&opening->trace);
 }
 
@@ -118,20 +117,6 @@ static enum graph_status rewrite_steps(struct opening *opening, const struct gra
     return copy_steps(opening, old, first, end);
 }
 
-/* While the step before the cycle is the same as its last, the cycle can start one step earlier. */
-static void roll_back(struct graph_trace *trace)
-{
-    for (; trace->ending == GRAPH_ENDS_IN_CYCLE && trace->cycle > 0; trace->cycle--, trace->steps.count--) {
-        const struct graph_trace_step *before = &trace->steps.items[trace->cycle - 1];
-        const struct graph_trace_step *last = &trace->steps.items[trace->steps.count - 1];
-        if (before->label != last->label || before->count != last->count ||
-            memcmp(trace->moves.items + before->first, trace->moves.items + last->first,
-                   last->count * sizeof *trace->moves.items) != 0)
-            return;
-        trace->moves.count = last->first;
-    }
-}
-
 static enum graph_status rebuild(struct opening *opening, const struct graph_merge *merge, bool divergence)
 {
     struct graph_context *context = opening->context;
@@ -190,7 +175,7 @@ static enum graph_status open_merge(struct opening *opening, const struct graph_
     struct graph_trace old = *trace;
     *trace = opening->trace;
     opening->trace = old;
-    roll_back(trace);
+    graph_trace_roll_back(trace);
     return GRAPH_OK;
 }
 
@@ -209,7 +194,7 @@ static enum graph_status open_last(struct opening *opening, const struct graph_n
     trace->ending = run->ending;
     trace->cycle = run->cycle;
     opening->trace = (struct graph_trace){0};
-    roll_back(trace);
+    graph_trace_roll_back(trace);
     return GRAPH_OK;
 }
 

@@ -195,7 +195,7 @@ static enum graph_status find_demand(struct demand *demand, const struct graph_p
 {
     uint32_t count = graph_labels_count(demand->network->labels);
     GRAPH_TRY(graph_properties_require_expanded(demand->context, properties));
-    GRAPH_TRY(graph_history_labels(demand->context, demand->network, &demand->labels));
+    GRAPH_TRY(graph_history_labels(demand->context, demand->network, false, &demand->labels));
     GRAPH_TRY(graph_require_declared(demand->context, demand->network, demand->labels, properties, false));
     GRAPH_TRY(GRAPH_NEW(demand->context, demand->visible, count));
     GRAPH_TRY(GRAPH_NEW(demand->context, demand->strong, count));

@@ -271,13 +271,12 @@ enum graph_status graph_admit_claim(struct graph_context *context, const struct 
 
     struct graph_labels *labels = NULL;
     struct graph_needs needs = {0};
-    GRAPH_TRY(graph_history_labels(context, network, &labels));
-    const struct graph_labels *read = as_is ? network->labels : labels;
-    enum graph_status status = as_is ? GRAPH_OK : graph_history_admit_properties(context, network, read, claim);
+    GRAPH_TRY(graph_history_labels(context, network, as_is, &labels));
+    enum graph_status status = as_is ? GRAPH_OK : graph_history_admit_properties(context, network, labels, claim);
     if (status == GRAPH_OK)
-        status = graph_require_declared(context, network, read, claim, as_is);
+        status = graph_require_declared(context, network, labels, claim, as_is);
     if (status == GRAPH_OK)
-        status = graph_needs_init(context, &claim->items[0], read, &needs);
+        status = graph_needs_init(context, &claim->items[0], labels, &needs);
     if (needs.absent)
         graph_report(context, GRAPH_EVENT_WARNING, "%s: %s", claim->items[0].name, needs.absent);
 

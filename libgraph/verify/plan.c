@@ -182,22 +182,10 @@ enum graph_status graph_plan_merge(struct graph_assembly *assembly, struct graph
 
 void graph_plan_release(struct graph_plan *plan)
 {
-    void *arrays[] = {
-        plan->inside.components.items,
-        plan->inside.rules.items,
-        plan->inside.moves.items,
-        plan->strong.items,
-        plan->rules.items,
-        plan->key.items,
-        plan->projections.items,
-        plan->remainders.items,
-        plan->labels.items,
-        plan->pairs.items,
-        plan->scratch.items,
-        plan->weighted.items,
-    };
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(plan->inside.components.items, plan->inside.rules.items, plan->inside.moves.items,
+                   plan->strong.items, plan->rules.items, plan->key.items, plan->projections.items,
+                   plan->remainders.items, plan->labels.items, plan->pairs.items, plan->scratch.items,
+                   plan->weighted.items);
     graph_interner_release(&plan->distinct_projections);
     graph_interner_release(&plan->distinct_remainders);
     graph_interner_release(&plan->distinct_uses);

@@ -138,8 +138,7 @@ static enum graph_status inquire(struct graph_attempt *attempt, const struct tac
     if (status != GRAPH_OK)
         graph_note_step(attempt, tactic->strategy, composition.largest_states, "stopped while reducing the parts");
     GRAPH_TRY(status);
-    if (composition.largest_states > attempt->outcome->largest_states)
-        attempt->outcome->largest_states = composition.largest_states;
+    graph_note_states(attempt, composition.largest_states);
 
     struct graph_inquiry inquiry =
         inquiry_for(attempt, journal->merges.items[journal->merges.count - 1].inside, budget);

@@ -19,7 +19,7 @@ void graph_difference_free(struct graph_difference *difference)
 static enum graph_status excuse(struct graph_context *context, enum graph_status status,
                                 struct graph_difference *difference)
 {
-    if (status != GRAPH_OUT_OF_MEMORY && status != GRAPH_TIMEOUT && status != GRAPH_TOO_LARGE)
+    if (!graph_is_budget(status))
         return status;
     graph_free(difference->text);
     difference->kind = GRAPH_DIFFERS_UNEXPLAINED;
@@ -97,8 +97,7 @@ static enum graph_status show_excess(const struct graph_comparison *comparison, 
     graph_free(descent.steps);
     graph_free(descent.own_label);
     graph_free(descent.classes);
-    graph_free(descent.followed.transitions.items);
-    graph_free(descent.followed.ends.items);
+    graph_followed_release(&descent.followed);
     return status;
 }
 

@@ -56,11 +56,7 @@ enum graph_status graph_defer_renamings(struct graph_batch *batch)
         return GRAPH_OUT_OF_MEMORY;
 
     enum graph_status status = defer(context, batch);
-    status = graph_is_budget(status) ? GRAPH_OK : status;
-    if (status != GRAPH_OK)
-        graph_set_message(batch->context, "%s", graph_message(context));
-    graph_context_free(context);
-    return status;
+    return graph_context_join(batch->context, context, graph_is_budget(status) ? GRAPH_OK : status);
 }
 
 static enum graph_status conclude(struct graph_attempt *attempt, void *origin)

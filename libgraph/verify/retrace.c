@@ -101,13 +101,9 @@ static enum graph_status advance(struct retracer *retracer, size_t first, size_t
 /* Takes transitions from the end of the way, up to one that matches a step or else all. */
 static enum graph_status take(struct retracer *retracer)
 {
-    struct graph_numbers *transitions = &retracer->followed->transitions;
     for (bool matched = false; !matched && retracer->way.count > 0;) {
-        if (transitions->count >= GRAPH_MAX_TRACE_STEPS)
-            return graph_fail(retracer->context, GRAPH_TOO_LARGE, "a trace is past the limit of %d steps",
-                              GRAPH_MAX_TRACE_STEPS);
         const struct node *node = &retracer->nodes.items[retracer->way.items[--retracer->way.count]];
-        GRAPH_TRY(GRAPH_PUSH(retracer->context, *transitions, node->transition));
+        GRAPH_TRY(graph_followed_add(retracer->context, retracer->followed, node->transition));
         matched = node->matches;
     }
     return GRAPH_OK;
@@ -135,8 +131,7 @@ static bool offers_no_more(const struct graph_lts *lts, uint32_t state, const st
 {
     for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++) {
         uint32_t label = graph_lts_label(lts, i);
-        uint32_t match = graph_lts_first_step(sorted, other, label);
-        if (label == GRAPH_TAU || match == sorted->offsets[other + 1] || graph_lts_label(sorted, match) != label)
+        if (label == GRAPH_TAU || !graph_lts_offers(sorted, other, label))
             return false;
     }
     return true;

@@ -5,9 +5,8 @@
 #include "check/decide.h"
 #include "search/fragment.h"
 #include "symmetry/orbits.h"
+#include "verify/cache.h"
 
-#define MOST_BYTES ((size_t)256 << 20) /* in graphs that none uses */
-#define BUDGET_SHARE 8
 #define FULL_ORDER 64  /* this many symmetries get all of the budget */
 #define START_SHARE 16 /* of the work, for the start of a graph that is too large */
 
@@ -120,11 +119,10 @@ static enum graph_status join(struct query *query)
 static void leave(struct query *query)
 {
     struct graph_symmetries *symmetries = query->symmetries;
-    size_t share = graph_memory_limit(query->context) / BUDGET_SHARE;
     pthread_mutex_lock(&symmetries->lock);
     if (query->shared->users == 1) {
         size_t bytes = bytes_in(&query->shared->orbits);
-        if (symmetries->bytes + bytes > (share < MOST_BYTES ? share : MOST_BYTES))
+        if (symmetries->bytes + bytes > graph_cache_room(query->context))
             forget(symmetries);
         symmetries->bytes += bytes;
     }
@@ -140,7 +138,7 @@ static enum graph_status build(struct query *query, bool *built)
     enum graph_status status = GRAPH_OK;
     pthread_mutex_lock(&query->shared->lock);
     if (!orbits->lts && orbits->work <= budget)
-        status = graph_orbits_build(query->context, &query->symmetries->group, query->selection, budget, orbits);
+        status = graph_orbits_build(query->context, &query->symmetries->group, query->selection, budget, false, orbits);
 
     *built = status == GRAPH_OK && orbits->work <= budget;
     query->finding->states = *built ? orbits->lts->state_count : orbits->held[graph_bit_width(budget)];
@@ -201,8 +199,8 @@ static enum graph_status decide_on_start(struct query *query)
     enum graph_status status =
         graph_alphabet_init(query->context, inquiry->property->formula, inquiry->labels, &alphabet);
     if (status == GRAPH_OK)
-        status = graph_orbits_start(query->context, &query->symmetries->group, query->selection,
-                                    query->budget / START_SHARE, &orbits);
+        status = graph_orbits_build(query->context, &query->symmetries->group, query->selection,
+                                    query->budget / START_SHARE, true, &orbits);
     if (status == GRAPH_OK)
         status = list_rows(&orbits, &fragment);
     if (status == GRAPH_OK)
@@ -216,13 +214,6 @@ static enum graph_status decide_on_start(struct query *query)
     return status;
 }
 
-static enum graph_status give_up(struct query *query, const char *reason)
-{
-    query->finding->futile = true;
-    query->finding->remark = graph_format(query->context, "%s", reason);
-    return query->finding->remark ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
-}
-
 static enum graph_status search(struct query *query)
 {
     const struct graph_inquiry *inquiry = query->inquiry;
@@ -231,13 +222,13 @@ static enum graph_status search(struct query *query)
     if (!group)
         return GRAPH_OK;
     if (group->levels.count == 0)
-        return give_up(query, "no symmetry was found");
+        return graph_give_up(query->context, query->finding, "no symmetry was found");
 
     double order = 1;
     GRAPH_TRY(GRAPH_NEW(query->context, query->selection, group->members.count));
     GRAPH_TRY(graph_canon_select(query->context, group, inquiry->needs->representative, query->selection, &order));
     if (order <= 1)
-        return give_up(query, "no symmetry fixes its actions");
+        return graph_give_up(query->context, query->finding, "no symmetry fixes its actions");
 
     /* Few symmetries gain little, so they leave most of the time to other strategies. */
     query->budget = inquiry->budget / FULL_ORDER * (order < FULL_ORDER ? (uint64_t)order : FULL_ORDER);
