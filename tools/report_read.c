@@ -2,10 +2,10 @@
 #include "report_json.h"
 #include "values.h"
 
-#include <errno.h>
+#include "graph/text.h"
+
 #include <jansson.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LONGEST_SECONDS 1e12
 
 struct reader {
@@ -132,26 +132,6 @@ static enum graph_status read_results(struct reader *reader, const json_t *root,
     return GRAPH_OK;
 }
 
-struct source {
-    FILE *file;
-    bool has_started;
-    int error;
-};
-
-/* JSON has no byte-order mark, so one becomes blanks. */
-static size_t read_bytes(void *buffer, size_t size, void *data)
-{
-    struct source *source = data;
-    size_t count = fread(buffer, 1, size, source->file);
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (ferror(source->file))
-        source->error = errno;
-    if (!source->has_started && count >= mark && memcmp(buffer, BYTE_ORDER_MARK, mark) == 0)
-        memset(buffer, ' ', mark);
-    source->has_started = true;
-    return count;
-}
-
 /* Jansson's allocator takes no argument of ours. */
 static struct {
     struct graph_context *context;
@@ -167,22 +147,20 @@ static void *allocate(size_t size)
 
 enum graph_status results_read_json(struct graph_context *context, const char *path, struct results *results)
 {
-    struct source source = {.file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe")};
-    if (!source.file)
-        return graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(errno));
+    char *text = NULL;
+    size_t length = 0;
+    GRAPH_TRY(graph_read_text(context, strcmp(path, "-") == 0 ? "/dev/stdin" : path, &text, &length));
 
     heap.context = context;
     heap.has_failed = false;
     json_set_alloc_funcs(allocate, graph_free);
 
     json_error_t error;
-    json_t *root = json_load_callback(read_bytes, &source, JSON_REJECT_DUPLICATES, &error);
-    (void)fclose(source.file);
+    json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
+    graph_free(text);
 
     enum graph_status status = GRAPH_OK;
-    if (source.error)
-        status = graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(source.error));
-    else if (heap.has_failed)
+    if (heap.has_failed)
         status = graph_fail(context, GRAPH_OUT_OF_MEMORY, "%s: %s", path, graph_message(context));
     else if (!root)
         status = graph_fail(context, GRAPH_BAD_INPUT, "%s:%d: %s: %s", path, error.line,

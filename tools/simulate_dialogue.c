@@ -1,12 +1,13 @@
 /* Stepping by commands. A wrong command gets a message on a terminal, and ends a script. */
 #include "simulate.h"
 
+#include "graph/text.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define PAGE 15 /* the choices, or the steps, that are shown unasked */
 
 struct dialogue {
@@ -316,12 +317,6 @@ static enum graph_status obey(struct dialogue *dialogue, char *line)
     return take_label(dialogue, line);
 }
 
-static char *trim(char *line)
-{
-    line += strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    return graph_trim(line, BLANKS);
-}
-
 /* GRAPH_REFUSED stands for a step that the model cannot take. */
 static enum graph_status answer(struct dialogue *dialogue, char *line, size_t number)
 {
@@ -363,7 +358,7 @@ static enum graph_status answer_all(struct dialogue *dialogue, FILE *input, char
         if (strlen(*line) < (size_t)length)
             return graph_fail(dialogue->tool->context, GRAPH_BAD_INPUT,
                               "standard input:%zu: a command has a zero byte, so it is not text in UTF-8", number);
-        GRAPH_TRY(answer(dialogue, trim(*line), number));
+        GRAPH_TRY(answer(dialogue, graph_trim(*line + graph_byte_order_mark(*line), BLANKS), number));
     }
     return GRAPH_OK;
 }

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "graph/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -13,6 +13,11 @@ struct contents {
     size_t count;
     size_t capacity;
 };
+
+size_t graph_byte_order_mark(const char *text)
+{
+    return strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+}
 
 static enum graph_status too_large(struct graph_context *context, const char *path)
 {
@@ -66,7 +71,7 @@ static enum graph_status normalize(struct graph_context *context, const char *pa
     size_t kept = 0;
     size_t line = 1;
     bytes[contents->count] = 0;
-    for (size_t i = starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0; i < contents->count; i++) {
+    for (size_t i = graph_byte_order_mark(bytes); i < contents->count; i++) {
         char byte = bytes[i];
         if (byte == 0)
             return graph_fail(context, GRAPH_BAD_INPUT, "%s:%zu: the file has a zero byte, so it is not text", path,

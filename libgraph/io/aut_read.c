@@ -1,6 +1,7 @@
 /* Reading .aut, in rounds. Threads scan a few chunks each; one thread goes through the results in the file's order, to
  * number new labels and report the first fault; then threads copy the transitions into the LTS. */
 #include "base/parallel.h"
+#include "graph/text.h"
 #include "io/aut_scan.h"
 #include "io/chunks.h"
 #include "io/format.h"
@@ -11,7 +12,6 @@
 
 #define CHUNKS_PER_THREAD 4
 #define SHORTEST_LINE 7 /* (0,a,0) */
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 #define FAIL_AT(reader, line, status, format, ...)                                                                     \
     graph_fail((reader)->context, status, "%s:%" PRIu64 ": " format, (reader)->chunks.input->name, line, __VA_ARGS__)
@@ -74,8 +74,8 @@ static enum graph_status read_header(struct reader *reader, struct graph_chunk *
     while (!reader->chunks.ended) {
         GRAPH_TRY(graph_poll(reader->context, NULL, 0));
         GRAPH_TRY(graph_chunks_fetch(&reader->chunks, 0, chunk));
-        if (chunk->number == 0 && memcmp(chunk->start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-            chunk->start += strlen(BYTE_ORDER_MARK);
+        if (chunk->number == 0)
+            chunk->start += graph_byte_order_mark(chunk->start);
 
         while (chunk->start < chunk->end) {
             const char *start = chunk->start;

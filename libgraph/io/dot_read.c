@@ -1,6 +1,6 @@
 /* The networks of the RERS Challenge in DOT: a subgraph is a component, and its edge without a label points at its
  * initial state. See hone-dot(5). */
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/dot_scan.h"
 #include "io/ensemble.h"
 #include "io/format.h"

@@ -1,5 +1,5 @@
 /* EXP's files, operands and infix operators. */
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/exp_parser.h"
 
 #include <strings.h>

@@ -5,7 +5,7 @@
  * which keeps its result in the alphabet. A result that is spelt like the internal action is written as a multi-action
  * with that word, and hiding the word leaves the visible label. */
 #include "base/intern.h"
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/companions.h"
 #include "io/exp.h"
 #include "io/text.h"

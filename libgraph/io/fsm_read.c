@@ -1,5 +1,5 @@
 /* Reading mCRL2's FSM; see fsm(5). */
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/format.h"
 #include "io/reading.h"
 #include "io/text.h"

@@ -1,7 +1,7 @@
 /* Files of patterns: a line that says what they are for, then one pattern or renaming on each line. */
 #include "graph/rule_file.h"
 
-#include "base/text.h"
+#include "graph/text.h"
 #include "lts/pattern_matcher.h"
 #include "network/operator_par.h"
 

@@ -5,7 +5,7 @@
 #include "graph/simulate.h"
 
 #include "base/intern.h"
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/format.h"
 #include "io/reading.h"
 #include "io/text.h"

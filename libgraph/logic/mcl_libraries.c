@@ -1,8 +1,8 @@
 /* Finding the libraries that a formula includes. The standard ones are embedded from the folder mcl. */
 #include "logic/mcl_tokens.h"
 
-#include "base/text.h"
 #include "graph/embed.h"
+#include "graph/text.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

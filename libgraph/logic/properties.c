@@ -3,7 +3,7 @@
 #include "logic/parameters.h"
 #include "logic/statement.h"
 
-#include "base/text.h"
+#include "graph/text.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,10 +1,13 @@
 /* Reading a text file that people write, all at once. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#ifndef GRAPH_TEXT_H
+#define GRAPH_TEXT_H
 
 #include "graph/memory.h"
 
 #define GRAPH_MAX_TEXT_SIZE ((size_t)1 << 30)
+
+/* The bytes that a UTF-8 byte-order mark takes at the start of `text`, which is terminated or has three bytes. */
+size_t graph_byte_order_mark(const char *text);
 
 /* The terminated contents of the file at `path`, which may be a pipe; the caller frees `*text`. A UTF-8 byte-order mark
  * is dropped, and CRLF or a lone CR becomes LF. UTF-16, a zero byte or more than GRAPH_MAX_TEXT_SIZE is refused. */
