@@ -7,8 +7,8 @@ static const struct syntax syntax = {
     .name = "lts-compare",
     .operands = "A B [NAME=VALUE...]",
     .summary =
-        "Tells whether A is equivalent to B, by default modulo strong bisimulation, or is below it; and why not.\n"
-        "Exits 0 if it is, 1 if it is not, 2 on an error, and 3 if a budget ran out first.",
+        "Tells whether A is equivalent to B, by default modulo strong bisimulation, or refines it; and why not.\n"
+        "Exits 0 if so, 1 if not, 2 on an error, and 3 if a budget ran out first.",
     .example = "lts-compare -p weak-trace service.aut buffer.lua",
     .groups = OPTIONS_COMPARE | OPTIONS_RELATION | OPTIONS_AS_IS,
     .least_operands = 2,
