@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 for name in cells workers; do
-    sed -n "/^\.Pa $name.lua :/,/^\.Ed/p" "$root/man/hone-models.5" | grep -v '^\.' >$name.lua
+    sed -n "/ cat > $name.lua /,/^EOF/{/EOF$/!p}" "$root/man/hone-models.5" >$name.lua
 done
 check "the manual's cells" makes 81 162 lts-generate cells.lua size=4
 check "the manual's workers" makes 9 16 lts-generate workers.lua

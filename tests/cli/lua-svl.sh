@@ -16,8 +16,8 @@ lua() {
     svl-lua s.lua
 }
 
-check "each row of the table in svl-lua(1) works" prints 0 ' 0 failed$' \
-    pipeline "cp '$root/tests/cli/svl-table.lua' . && svl-lua svl-table.lua '$root/man/svl-lua.1'"
+check "each row of the table in hone-svl(7) works" prints 0 ' 0 failed$' \
+    pipeline "cp '$root/tests/cli/svl-table.lua' . && svl-lua svl-table.lua '$root/man/hone-svl.7'"
 
 check "a deadlock shows its trace" prints 1 'deadlock: nothing can move' lua 'svl.property("p", not C:deadlock())'
 check "a livelock shows its cycle" prints 1 'then for ever' \

@@ -7,17 +7,46 @@ ln -s "$root/examples" "$root/man" .
 mkdir build
 ln -s "${HONE_BIN:-$root/build/bin}" build/bin
 
-options_in_help() {
-    "$1" --help | grep -E '^  (-., |    )--' | cut -c1-30 | grep -oE -- ' --?[a-z][a-z-]*' | cut -c3- | sort -u
+option_names() {
+    grep -oE '\bFl -?[a-z][a-z-]*' | cut -c4- | sort -u
 }
 
-options_in_page() {
-    grep -oE '\bFl -?[a-z][a-z-]*' "$1" | cut -c4- | sort -u
+# The options that a page describes or refers to another page for. One that is only mentioned does not count.
+listed_options() {
+    sed -n '/^\.Ss/q; /^\.It Fl/p; /^It also takes/,/^\.S/p' "$1" | option_names
+    grep -q 'the common options' "$1" && sed -n '/^\.Ss Common options/,/^\.El/{/^\.It/p}' man/hone.7 | option_names
 }
 
-# A tool's own options come before the first subsection of its page.
-has_all_options() {
-    equal "$(options_in_page <(sed '/^\.Ss/q' "man/$1.1") | xargs)" "$(options_in_help "$1" | xargs)"
+# same_options PAGE HELP
+same_options() {
+    local offered
+    offered=$(grep -E '^  (-., |    )--' "$2" | cut -c1-30 | grep -oE -- ' --?[a-z][a-z-]*' | cut -c3- | sort -u)
+    equal "$(listed_options "$1" | sort -u | xargs)" "$(xargs <<<"$offered")" &&
+        equal "$(sed -n '/^\.Sh SYNOPSIS/,/^\.Sh/p' "$1" | option_names | grep -vxFe "$offered")" ""
+}
+
+# same_choices PAGE HELP: for each option whose values the page lists.
+same_choices() {
+    local name listed
+    while read -r name listed; do
+        equal "$name: ${listed// | / }" "$name: $(sed -n "s/,//g; s/ (repeatable)//; s/ or / /g; s/^ *-$name .*: //p" "$2")" ||
+            return
+    done < <(sed -n 's/^\.It Fl \(-[a-z-]*\) Cm /\1 /p' "$1")
+}
+
+matches_help() {
+    same_options "$@" && same_choices "$@"
+}
+
+# is_noticed PAGE_EDIT HELP_EDIT: with these sed scripts applied, lts-check's page and help no longer match.
+is_noticed() {
+    sed "$1" man/lts-check.1 >edited.1 && sed "$2" lts-check.help >edited.help && ! matches_help edited.1 edited.help
+}
+
+# The pages of Hone that are referred to, and do not exist.
+broken_references() {
+    sed -nE 's/.*\bXr ([a-z-]+) ([0-9]).*/\1.\2/p' man/* | sort -u | grep -vxE 'dot.1|gzip.1|editrc.5' |
+        grep -vxFe "$(ls man/)"
 }
 
 # Adds the here-document on standard input to $command, if that opens one.
@@ -50,7 +79,7 @@ replay() {
 }
 
 examples_work() {
-    sed -n '/^\.Sh EXAMPLES/,/^\.Sh/{/^\.Bd/,/^\.Ed/{/^\./!p}}' "$1" | sed 's/\\e/\\/g' | replay "${2-}"
+    sed -n '/^\.Sh EXAMPLES/,/^\.S[hs]/{/^\.Bd/,/^\.Ed/{/^\./!p}}' "$1" | sed 's/\\e/\\/g' | replay "${2-}"
 }
 
 readme_works() {
@@ -84,16 +113,24 @@ readme_lists_the_pages() {
 }
 
 for page in man/*.1; do
-    check "$page has the options of --help" has_all_options "$(basename "$page" .1)"
+    tool=$(basename "$page" .1)
+    "$tool" --help >"$tool.help"
+    check "$page has the options of --help" matches_help "$page" "$tool.help"
 done
-check "hone(7) has the options of all tools" \
-    equal "$(comm -23 <(options_in_help svl-lua | grep -vxe i -e -interactive) <(options_in_page man/hone.7))" ""
+check "an option that a page only mentions is noticed" is_noticed '/^\.It Fl -explain/d' ''
+check "an option that --help lacks is noticed" is_noticed '' '/--explain/d'
+check "a common option that --help lacks is noticed" is_noticed '' '/--stats/d'
+check "a wrong option in a synopsis is noticed" is_noticed 's/^\.Op Fl -explain/&ed/' ''
+check "a value that a page lacks is noticed" is_noticed 's/ | junit//' ''
+check "each page that is referred to exists" equal "$(broken_references)" ""
 
-for page in man/lts-*.1; do
-    check "the examples of $page work" examples_work "$page"
+for page in man/*; do
+    case $page in
+    man/hone-tutorial.7 | man/hone-performance.7) ;;
+    man/hone.7) check "the examples of $page work" examples_work "$page" "lts-check service.ltz -f 'G(put -> F get)'" ;;
+    *) check "the examples of $page work" examples_work "$page" ;;
+    esac
 done
-check "the examples of hone(7) work" examples_work man/hone.7 "lts-check service.ltz -f 'G(put -> F get)'"
-check "the examples of hone-relations(7) work" examples_work man/hone-relations.7
 check "the README's commands print what it shows" readme_works
 check "the tutorial's commands print what it shows" tutorial_works
 check "the README lists every page" readme_lists_the_pages

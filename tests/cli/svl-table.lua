@@ -1,4 +1,4 @@
--- Runs each row of the table in svl-lua(1), whose path is the argument, in a folder that lua-svl.sh has filled.
+-- Runs each row of the table in hone-svl(7), whose path is the argument, in a folder that lua-svl.sh has filled.
 local B, C = svl.load("b.aut"), svl.load("c.aut")
 
 local function exp(text)
