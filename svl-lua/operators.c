@@ -17,12 +17,18 @@ static struct graph_selection to_selection(lua_State *lua)
     return selection;
 }
 
+/* In a model, hiding is part of the definition. */
+static bool remembers_hiding(lua_State *lua)
+{
+    return svl_runtime(lua)->depth == 0;
+}
+
 static int core_hide(lua_State *lua)
 {
     struct svl_runtime *runtime = svl_runtime(lua);
     const struct graph_network *network = svl_to_network(lua, 1);
     struct graph_selection selection = to_selection(lua);
-    bool remember = runtime->depth == 0;
+    bool remember = remembers_hiding(lua);
     return svl_return_network(lua, graph_hide(runtime->context, network, &selection, remember, svl_push_network(lua)));
 }
 
@@ -53,7 +59,7 @@ static int core_relabel_using(lua_State *lua)
 
     struct graph_rule_file *file = NULL;
     svl_try(lua, graph_rule_file_read(context, luaL_checkstring(lua, 3), kind, &file));
-    enum graph_status status = graph_rule_file_apply(context, network, file, match, result);
+    enum graph_status status = graph_rule_file_apply(context, network, file, match, remembers_hiding(lua), result);
     graph_rule_file_free(file);
     return svl_return_network(lua, status);
 }

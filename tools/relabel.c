@@ -127,7 +127,7 @@ static enum graph_status use_file(struct tool *tool, const char *path, enum grap
     struct graph_network *result = NULL;
     enum graph_status status = kind == GRAPH_SYNC_FILE
                                    ? graph_rule_file_par(tool->context, models, 2, file, match, &result)
-                                   : graph_rule_file_apply(tool->context, models[0], file, match, &result);
+                                   : graph_rule_file_apply(tool->context, models[0], file, match, true, &result);
     if (status == GRAPH_OK)
         tool_replace(tool, result);
     graph_rule_file_free(file);

@@ -150,7 +150,7 @@ static enum graph_status blame(struct graph_context *context, const struct graph
 }
 
 enum graph_status graph_rule_file_apply(struct graph_context *context, const struct graph_network *network,
-                                        const struct graph_rule_file *file, enum graph_match match,
+                                        const struct graph_rule_file *file, enum graph_match match, bool remember,
                                         struct graph_network **result)
 {
     static const enum graph_relabelling_kind kinds[] = {GRAPH_RELABEL_HIDE, GRAPH_RELABEL_CUT, GRAPH_RELABEL_RENAME};
@@ -162,7 +162,7 @@ enum graph_status graph_rule_file_apply(struct graph_context *context, const str
                                     .selection = {{file->patterns, file->count, match}, file->all_but},
                                     .replacements = file->replacements,
                                     .tau = {network->tau ? network->tau : "tau", GRAPH_CADP_TAU},
-                                    .remember = true};
+                                    .remember = remember};
     if (graph_labels_find(network->labels, GRAPH_CADP_TAU, strlen(GRAPH_CADP_TAU)) != GRAPH_NONE)
         job.tau[1] = NULL;
 

@@ -31,6 +31,8 @@ check "a wrong mode is refused" refuses 'gate, partial, total' lua 'B:hide("a", 
 check "a wrong rule file has its line" refuses 'r.hid:1: expected the line .cut' lua 'B:cut_using("r.hid")'
 check "a missing rule file" refuses 's.lua:2: no.hid: No such' lua 'B:hide_using("no.hid")'
 check "hiding by a file is remembered" refuses 'hiding of' lua 'B:hide_using("r.hid"):satisfies("EF <b>true")'
+echo 'return svl.load("b.aut"):hide_using("r.hid")' >hidden.lua
+check "but in a model it is part of the definition" exits 0 lts-check hidden.lua -f 'EF <tau>true'
 
 check "checks are counted" prints 1 '^FAIL +p +failed \(1/3\)' \
     lua 'svl.property("p", function() svl.expect(true) svl.expect(false, false) svl.expect(C:deadlock(), false) end)'

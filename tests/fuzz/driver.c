@@ -150,7 +150,7 @@ static enum graph_status use_rules(const struct trial *trial)
         struct graph_network *result = NULL;
         status = file->kind == GRAPH_SYNC_FILE
                      ? graph_rule_file_par(trial->context, operands, COUNT(operands), file, match, &result)
-                     : graph_rule_file_apply(trial->context, model, file, match, &result);
+                     : graph_rule_file_apply(trial->context, model, file, match, true, &result);
         graph_network_free(result);
     }
     graph_rule_file_free(file);

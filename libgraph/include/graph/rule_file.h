@@ -30,12 +30,12 @@ GRAPH_MUST_CHECK enum graph_status graph_rule_file_read(struct graph_context *co
                                                         struct graph_rule_file **result);
 void graph_rule_file_free(struct graph_rule_file *file);
 
-/* Hides, cuts or renames as the file says, and enters what it hides in the history. A file does not say how its
+/* Hides, cuts or renames as the file says; `remember` is as for graph_hide. A file does not say how its
  * patterns match. A failure names the line of the pattern at fault. */
 GRAPH_MUST_CHECK enum graph_status graph_rule_file_apply(struct graph_context *context,
                                                          const struct graph_network *network,
                                                          const struct graph_rule_file *file, enum graph_match match,
-                                                         struct graph_network **result);
+                                                         bool remember, struct graph_network **result);
 
 /* Parallel composition by a sync file: all operands together take the labels that it selects, and `exit`.
  * Delays and all other labels interleave. */
