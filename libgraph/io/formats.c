@@ -12,7 +12,7 @@
 
 #define BCG_ADVICE "BCG is CADP's closed format: convert between it and .aut with CADP's `bcg_io FILE.bcg FILE.aut`"
 #define FC2_ADVICE "FC2 is not supported: convert it to .aut with CADP's `bcg_io FILE.fc2 FILE.aut`"
-#define LUA_ADVICE "a Lua model is not written, nor an operand of an .exp; lts-generate makes a graph of it"
+#define LUA_ADVICE "a Lua model cannot be written, or named in an .exp file; lts-generate converts it"
 
 struct format {
     const char *name; /* also its extension */

@@ -9,6 +9,15 @@ local WITHHELD = {
   require = true, warn = true,
 }
 
+---What only a script has, by the module that lacks it in a model.
+local SCRIPTS_ONLY = {
+  ["svl.init"] = { "audit", "expect", "finish", "property" },
+  ["svl.network"] = {
+    "audit", "check", "deadlock", "difference", "equals", "evidence", "livelock", "minimize_for", "prove", "reduce",
+    "refines", "restrict", "satisfies", "save",
+  },
+}
+
 ---What a model has in place of Lua's own functions.
 local replacements = { svl = require("svl.init"), print = support.print_aside }
 
@@ -92,6 +101,11 @@ local function undefined(_, name)
 end
 
 local function confine()
+  for module, names in pairs(SCRIPTS_ONLY) do
+    for _, name in ipairs(names) do
+      require(module)[name] = function() support.fail("a model cannot use '%s'; run a script with svl-lua", name) end
+    end
+  end
   for name in pairs(WITHHELD) do _G[name] = nil end
   for name, value in pairs(replacements) do _G[name] = value end
   setmetatable(_G, { __index = undefined })

@@ -34,6 +34,7 @@ local first, second = svl.load("mixed.lua"), svl.load("mixed.lua")
 assert(first:equals(second, "strong"))
 EOF
 check "models that one script loads share no names" exits 0 svl-lua twice.lua
+check "a script in place of a model" refuses "twice.lua:2: a model cannot use 'equals'; .* svl-lua" lts-info twice.lua
 
 # mistake REGEX STATEMENT [LINE]: the statement, on line 5 of a model, is run when n is 2.
 mistake() {
