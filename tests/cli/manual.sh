@@ -27,10 +27,10 @@ same_options() {
 
 # same_choices PAGE HELP: for each option whose values the page lists.
 same_choices() {
-    local name listed
+    local name listed offered
     while read -r name listed; do
-        equal "$name: ${listed// | / }" "$name: $(sed -n "s/,//g; s/ (repeatable)//; s/ or / /g; s/^ *-$name .*: //p" "$2")" ||
-            return
+        offered=$(sed -n "s/,//g; s/ (repeatable)//; s/ or / /g; s/^ *-$name .*: //p" "$2")
+        equal "$name: ${listed// | / }" "$name: $offered" || return
     done < <(sed -n 's/^\.It Fl \(-[a-z-]*\) Cm /\1 /p' "$1")
 }
 

@@ -28,7 +28,8 @@ done
 check "an option needs its value" refuses 'requires an argument' lts-minimize cell.aut -e
 check "an option of another tool is unknown" refuses 'hide' lts-minimize --hide put cell.aut
 check "a second -o is refused" refuses '--output is given twice' lts-convert cell.aut -o a.aut -o b.aut
-check "a wrong choice lists the right ones" refuses 'default, measured, interfaces, smart or flat, not' lts-minimize --strategy fast cell.aut
+check "a wrong choice lists the right ones" refuses 'default, measured, interfaces, smart or flat, not' \
+    lts-minimize --strategy fast cell.aut
 check "a wrong relation lists the right ones" refuses 'divbranching' lts-minimize -e bisimilar cell.aut
 check "an empty pattern is refused" refuses '--keep takes PATTERN' lts-relabel --keep '' cell.aut
 check "one operand too many" refuses "'buffer.aut' is one operand too many" lts-minimize cell.aut buffer.aut
