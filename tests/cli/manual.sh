@@ -49,6 +49,14 @@ broken_references() {
         grep -vxFe "$(ls man/)"
 }
 
+# The paths in hone-internals(7) that are not in the tree.
+lost_paths() {
+    local path
+    sed -n 's/^\.Pa \([a-z][^ ]*\).*/\1/p' man/hone-internals.7 | while read -r path; do
+        [ -e "$root/$path" ] || [ -e "$root/libgraph/$path" ] || echo "$path"
+    done
+}
+
 # Adds the here-document on standard input to $command, if that opens one.
 read_document() {
     local line
@@ -123,6 +131,7 @@ check "a common option that --help lacks is noticed" is_noticed '' '/--stats/d'
 check "a wrong option in a synopsis is noticed" is_noticed 's/^\.Op Fl -explain/&ed/' ''
 check "a value that a page lacks is noticed" is_noticed 's/ | junit//' ''
 check "each page that is referred to exists" equal "$(broken_references)" ""
+check "each file that hone-internals(7) names exists" equal "$(lost_paths)" ""
 
 for page in man/*; do
     case $page in
