@@ -20,7 +20,7 @@ endif
 
 # `make setup test` installs what the tests use too, `make setup lint` the linters, and `make setup bench` what measures.
 PACKAGES := gcc libc6-dev pkg-config zlib1g-dev libdeflate-dev libxxhash-dev nettle-dev libexpat1-dev libjansson-dev liblua5.4-dev lua5.4 libedit-dev libcmocka-dev python3 xz-utils graphviz
-TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2
+TEST_PACKAGES := chromium parallel slurm-wlm slurmctld slurmd munge iproute2 strace locales
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck mandoc pyflakes3
 BENCH_PACKAGES := time
 CLANG_PACKAGES := clang libclang-rt-dev llvm
@@ -215,7 +215,7 @@ $(BUILD)/bin/%: $(BUILD)/objects/tools/%.o $(BUILD)/libtool.a $(BUILD)/libsvl.a 
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(GRAPH_LIBS)
 
-$(BUILD)/tests/allocations: GRAPH_LIBS += -Wl,--wrap=calloc,--wrap=realloc
+$(BUILD)/tests/allocations: GRAPH_LIBS += -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=mremap,--wrap=pthread_create
 $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libreference.a $(BUILD)/libgraph.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(GRAPH_LIBS)

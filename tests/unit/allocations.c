@@ -1,9 +1,7 @@
 /* Each allocation of a small run fails in turn: alone, and with all after it. The run must end out of memory, unknown
- * or right, give back every byte, and leave no part of a file. The linker sends calloc and realloc here.
+ * or right, give back every byte, and leave no part of a file.
  *
- * To be quick, it fails only the first allocation of each chain of calls, unless EVERY_ALLOCATION is in the
- * environment. `allocations FIRST AFTER THREADS [TEST]` tries that range of seeds. */
-#include "base/internal.h"
+ * `allocations FIRST AFTER THREADS [TEST]` tries that range of seeds. */
 #include "graph/audit.h"
 #include "graph/campaign.h"
 #include "graph/simulate.h"
@@ -13,167 +11,27 @@
 #include "reference/product.h"
 #include "reference/questions.h"
 #include "reference/replicas.h"
+#include "reference/shortage.h"
 
-#include <execinfo.h>
-#include <inttypes.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <zlib.h>
 
 #include <cmocka.h>
 
 #define BATCH 3
-#define JOBS 2
-#define MOST_STATES 30 /* sets of traces grow exponentially */
-#define FRAMES 10
-#define SURVEY SIZE_MAX /* a run in which nothing fails */
-#define MOST_ALLOCATIONS 1000000
-#define CHAINS 16777213
-#define MULTIPLIER 1000003
+#define LARGE_STATES 400000 /* the arrays of such a graph are mapped, and grow while they are */
+#define MOST_STATES 30      /* sets of traces grow exponentially */
 
 static uint64_t first_seed = 0;
 static uint64_t after_seed = 2;
 static unsigned threads = 1;
-static bool tries_all;
-
-static struct {
-    _Atomic size_t count;
-    size_t first; /* the allocation that fails, from 1; 0: none */
-    bool lasts;
-    void *frames[FRAMES];
-    int frame_count;
-    size_t runs;
-    bool is_new[MOST_ALLOCATIONS]; /* by allocation of the last survey */
-    atomic_bool seen[CHAINS];      /* by hash of a chain of calls */
-} shortage;
-
-static bool has_new_callers(void)
-{
-    void *frames[FRAMES] = {0};
-    backtrace(frames, FRAMES);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < FRAMES; i++)
-        hash = hash * MULTIPLIER + ((uintptr_t)frames[i] - (uintptr_t)has_new_callers) * (frames[i] != NULL);
-    return !atomic_exchange(&shortage.seen[hash % CHAINS], true);
-}
-
-static bool is_refused(void)
-{
-    if (shortage.first == 0)
-        return false;
-    size_t number = ++shortage.count;
-    if (shortage.first == SURVEY && number < MOST_ALLOCATIONS)
-        shortage.is_new[number] = tries_all || has_new_callers();
-    if (number == shortage.first)
-        shortage.frame_count = backtrace(shortage.frames, FRAMES);
-    return number == shortage.first || (shortage.lasts && number > shortage.first);
-}
-
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void *scarce_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *scarce_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-
-void *scarce_calloc(size_t count, size_t size)
-{
-    return is_refused() ? NULL : real_calloc(count, size);
-}
-
-void *scarce_realloc(void *block, size_t size)
-{
-    return is_refused() ? NULL : real_realloc(block, size);
-}
-
-struct trial {
-    struct graph_context *ample; /* holds the inputs and the right results */
-    struct graph_context *context;
-    uint64_t seed;
-    struct graph_network *network;
-    struct graph_network *other;
-    struct graph_lts *product;
-    struct graph_properties properties;
-    struct graph_audit audit;
-
-    unsigned variant; /* a strategy, a relation or a method */
-    const char *path;
-    const struct graph_trace *trace; /* to write in place of a network */
-    char *wanted;                    /* what the run with enough memory said */
-    size_t wanted_size;
-    unsigned closed[JOBS];
-    const char *fault;
-};
-
-/* Tells whether an allocation failed, and lets all later ones succeed. */
-static bool end_shortage(void)
-{
-    shortage.first = 0;
-    return shortage.frame_count > 0;
-}
-
-static void require(struct trial *trial, bool condition, const char *fault)
-{
-    if (!condition)
-        trial->fault = fault;
-}
-
-/* The first run has enough memory, and the others must agree with it. */
-static void agree(struct trial *trial, const void *bytes, size_t size)
-{
-    end_shortage();
-    if (!trial->wanted) {
-        trial->wanted = graph_copy_text(trial->ample, bytes, size);
-        trial->wanted_size = size;
-    }
-    require(trial, size == trial->wanted_size && memcmp(bytes, trial->wanted, size) == 0, "another result");
-}
-
-typedef enum graph_status runner(struct trial *trial);
-
-static void run_once(struct trial *trial, runner *run, size_t first, bool lasts)
-{
-    trial->context = graph_context_new(&(struct graph_settings){.threads = threads});
-    trial->fault = NULL;
-    shortage.count = 0;
-    shortage.frame_count = 0;
-    shortage.lasts = lasts;
-    shortage.first = first;
-    enum graph_status status = run(trial);
-    bool failed = end_shortage();
-    shortage.runs += failed;
-
-    require(trial, status == GRAPH_OK || (failed && status == GRAPH_OUT_OF_MEMORY), "another status");
-    require(trial, status == GRAPH_OK || strstr(graph_message(trial->context), "out of memory"), "another message");
-    require(trial, trial->context->shared->budget.used == 0, "a leak");
-    if (trial->fault) {
-        backtrace_symbols_fd(shortage.frames, shortage.frame_count, STDERR_FILENO);
-        print_error("%s: seed %" PRIu64 ", variant %u, %s, allocation %zu%s: %s\n", trial->fault, trial->seed,
-                    trial->variant, trial->path ? trial->path : "no file", first, lasts ? " and later" : "",
-                    graph_message(trial->context));
-        fail();
-    }
-    graph_context_free(trial->context);
-}
-
-static void fail_each(struct trial *trial, runner *run)
-{
-    run_once(trial, run, SURVEY, false);
-    size_t count = shortage.count;
-    assert_in_range(count, 1, MOST_ALLOCATIONS - 1);
-    for (size_t first = 1; first <= count; first++) {
-        if (shortage.is_new[first]) {
-            run_once(trial, run, first, false);
-            run_once(trial, run, first, true);
-        }
-    }
-    graph_free(trial->wanted);
-    trial->wanted = NULL;
-}
 
 static void start_trial(struct trial *trial, struct graph_context *ample, uint64_t seed)
 {
-    *trial = (struct trial){.ample = ample, .seed = seed};
+    *trial = (struct trial){.ample = ample, .threads = threads, .seed = seed};
     do {
         graph_lts_free(trial->product);
         graph_network_free(trial->network);
@@ -221,7 +79,7 @@ static enum graph_status check_with(struct trial *trial, enum graph_strategy str
 {
     struct graph_check_options options = {GRAPH_ALL_EVIDENCE, strategy, .explain = true, .tree = true};
     struct graph_outcome *outcomes = NULL;
-    bool must_decide = shortage.first == 0;
+    bool must_decide = !is_shortage();
     GRAPH_TRY(graph_check(trial->context, trial->network, &trial->properties, &options, &outcomes));
     end_shortage();
 
@@ -502,6 +360,31 @@ static void writing_and_reading(void **state)
     }
 }
 
+static enum graph_status run_large(struct trial *trial)
+{
+    struct graph_network *network = NULL;
+    struct graph_network *quotient = NULL;
+    GRAPH_TRY(graph_read(trial->context, trial->path, NULL, &network));
+    enum graph_status status = graph_minimize(trial->context, network, &(struct graph_relation){GRAPH_STRONG, {0}},
+                                              GRAPH_STRATEGY_DEFAULT, &quotient);
+    graph_network_free(network);
+    GRAPH_TRY(status);
+    require(trial, graph_network_as_lts(quotient)->state_count == 2, "a wrong quotient");
+    graph_network_free(quotient);
+    return GRAPH_OK;
+}
+
+static void mapping_and_starting_threads(void **state)
+{
+    struct trial trial = {.ample = *state, .threads = 3, .spares_heap = true, .path = "ring.aut.gz"};
+    gzFile file = gzopen(trial.path, "w1");
+    gzprintf(file, "des (0,%d,%d)\n", LARGE_STATES, LARGE_STATES);
+    for (int source = 0; source < LARGE_STATES; source++)
+        gzprintf(file, "(%d,%s,%d)\n", source, source % 2 ? "get" : "put", (source + 1) % LARGE_STATES);
+    assert_int_equal(gzclose(file), Z_OK);
+    fail_each(&trial, run_large);
+}
+
 static enum graph_status run_replay(struct trial *trial)
 {
     struct graph_sequences sequences = {0};
@@ -589,7 +472,7 @@ static void reading_what_people_write(void **state)
          "M ('put.*') and AFTER_1_FAIRLY_2 ({put ...}, {get ...}) and <true*> @"},
         {"some.mcf", run_properties, "[true*.put] mu X. ([!get]X && <true+>true)"},
     };
-    struct trial trial = {.ample = *state};
+    struct trial trial = {.ample = *state, .threads = threads};
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         trial.path = files[i].path;
         save_bytes(trial.path, files[i].text, strlen(files[i].text));
@@ -608,7 +491,6 @@ int main(int count, char **arguments)
         after_seed = strtoull(arguments[2], NULL, 10);
         threads = (unsigned)strtoul(arguments[3], NULL, 10);
     }
-    tries_all = getenv("EVERY_ALLOCATION") != NULL;
     if (count == 5)
         cmocka_set_test_filter(arguments[4]);
 
@@ -622,10 +504,11 @@ int main(int count, char **arguments)
         cmocka_unit_test(comparing),
         cmocka_unit_test(auditing),
         cmocka_unit_test(writing_and_reading),
+        cmocka_unit_test(mapping_and_starting_threads),
         cmocka_unit_test(writing_and_replaying_traces),
         cmocka_unit_test(reading_what_people_write),
     };
     int failures = cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
-    printf("# %zu runs had an allocation fail\n", shortage.runs);
+    printf("# %zu runs had an allocation fail\n", shortage_count());
     return failures;
 }
