@@ -129,10 +129,10 @@ static void expect(struct parser *parser, const char *quoted)
         expected(parser, quoted);
 }
 
-/* Goes one level deeper, if it may. The caller then comes back by decrementing the depth. */
+/* Goes one level deeper, if it may; the whole formula is at depth 1. The caller comes back by decrementing it. */
 static bool descend(struct parser *parser)
 {
-    if (parser->depth == GRAPH_MAX_NESTING && !failed(parser)) {
+    if (parser->depth > GRAPH_MAX_NESTING && !failed(parser)) {
         graph_point_at(&parser->scanner, parser->token, "a formula has at most %d levels of nesting",
                        GRAPH_MAX_NESTING);
         parser->syntax.maker.status = GRAPH_TOO_LARGE;

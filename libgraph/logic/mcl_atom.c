@@ -69,11 +69,11 @@ static enum graph_status read_concatenation(struct graph_mcl_parser *parser, enu
     if (*kind == TERM_LABEL)
         return graph_label_sort_parts(context, parser->text.items, parser->text.count);
 
-    regex_t regex;
-    enum graph_status status = graph_regex_compile(context, parser->text.items, false, &regex);
+    regex_t *regex = NULL;
+    enum graph_status status = graph_regex_new(context, parser->text.items, false, &regex);
     if (status != GRAPH_OK)
         return graph_mcl_fail(&parser->input, status, first, "%s", graph_message(context));
-    regfree(&regex);
+    graph_regex_free(regex);
     return GRAPH_OK;
 }
 

@@ -30,16 +30,16 @@ static struct graph_span spelling(const struct graph_labels *labels, uint32_t la
 enum graph_status graph_select_by_regexp(struct graph_context *context, const char *regexp,
                                          const struct graph_labels *labels, bool *selected)
 {
-    regex_t regex;
-    GRAPH_TRY(graph_regex_compile(context, regexp, false, &regex));
+    regex_t *regex = NULL;
+    GRAPH_TRY(graph_regex_new(context, regexp, false, &regex));
 
     enum graph_status status = GRAPH_OK;
     for (uint32_t label = 0; status == GRAPH_OK && label < graph_labels_count(labels); label++) {
-        selected[label] = graph_regex_covers(&regex, spelling(labels, label));
+        selected[label] = graph_regex_covers(regex, spelling(labels, label));
         if (label % POLL_PERIOD == 0)
             status = graph_poll(context, "matching labels", label);
     }
-    regfree(&regex);
+    graph_regex_free(regex);
     return status;
 }
 

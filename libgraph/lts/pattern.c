@@ -31,10 +31,8 @@ static enum graph_status add_regex(struct graph_matcher *matcher, uint32_t index
     const char *text = matcher->source.texts[index];
     bool extended = matcher->source.match == GRAPH_MATCH_USER;
     regex_t *regex = NULL;
-    GRAPH_TRY(GRAPH_NEW(matcher->context, regex, 1));
-    enum graph_status status = graph_regex_compile(matcher->context, text, extended, regex);
+    enum graph_status status = graph_regex_new(matcher->context, text, extended, &regex);
     if (status != GRAPH_OK) {
-        graph_free(regex);
         matcher->culprit = index;
         return status;
     }
@@ -135,11 +133,8 @@ enum graph_status graph_matcher_init(struct graph_context *context, struct graph
 
 void graph_matcher_release(struct graph_matcher *matcher)
 {
-    for (size_t i = 0; matcher->patterns && i < matcher->source.count; i++) {
-        if (matcher->patterns[i].regex)
-            regfree(matcher->patterns[i].regex);
-        graph_free(matcher->patterns[i].regex);
-    }
+    for (size_t i = 0; matcher->patterns && i < matcher->source.count; i++)
+        graph_regex_free(matcher->patterns[i].regex);
     graph_free(matcher->patterns);
     graph_free(matcher->regexes.items);
     graph_interner_release(&matcher->texts);

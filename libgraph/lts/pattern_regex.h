@@ -9,9 +9,10 @@
 
 #define GRAPH_REGEX_GROUPS 10 /* the whole match, and \1 to \9 */
 
-/* regfree releases it. */
-GRAPH_MUST_CHECK enum graph_status graph_regex_compile(struct graph_context *context, const char *text, bool extended,
-                                                       regex_t *regex);
+/* What libc takes for it counts against the budget, by an estimate. */
+GRAPH_MUST_CHECK enum graph_status graph_regex_new(struct graph_context *context, const char *text, bool extended,
+                                                   regex_t **result);
+void graph_regex_free(regex_t *regex);
 
 /* Whether all of `subject` matches. */
 bool graph_regex_covers(regex_t *regex, struct graph_span subject);
