@@ -1,4 +1,5 @@
 #include "report_files.h"
+#include "signals.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -56,6 +57,7 @@ static enum graph_status run_with_classes(struct tool *tool)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "%s is the input, which the classes would replace", path);
 
     struct graph_output *output = NULL;
+    signals_catch_interrupts(tool->context);
     GRAPH_TRY(graph_output_open(tool->context, path, &output));
     return graph_output_close(output, minimize_with_classes(tool, output));
 }

@@ -35,6 +35,7 @@ static enum graph_status check_request(struct tool *tool)
     const char *path = request->output ? request->output : "-";
     enum graph_trace_format format = GRAPH_TRACE_TEXT;
     GRAPH_TRY(graph_trace_find_format(tool->context, request->format, path, &format));
+    GRAPH_TRY(simulate_check_path(tool, path));
     return graph_check_output(tool->context, path, &(struct graph_write_options){.format = "aut"});
 }
 

@@ -3,6 +3,7 @@
 
 #include "report.h"
 #include "report_json.h"
+#include "signals.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -231,6 +232,7 @@ static enum graph_status gather(struct merger *merger, const struct texts *paths
 
 static void publish(struct tool *tool, const struct results *whole)
 {
+    signals_catch_interrupts(tool->context);
     bool written = report_write_files(tool, results_document(whole));
     written &= report_print(tool, results_document(whole));
     for (size_t i = 0; i < whole->jobs.count; i++)

@@ -246,8 +246,8 @@ enum graph_status folder_put(struct graph_context *context, const struct evidenc
             saved[format] = status == GRAPH_OK;
         }
 
-        enum graph_status removal =
-            path && !saved[format] ? remove_stale(context, path, folder->formats[format]) : status;
+        bool is_stale = path && !saved[format] && !input_files_have(tool, folder->inputs, path);
+        enum graph_status removal = is_stale ? remove_stale(context, path, folder->formats[format]) : status;
         if (status != GRAPH_OK || removal != GRAPH_OK)
             last_failure = removal != GRAPH_OK ? removal : status;
         graph_free(path);

@@ -1,5 +1,8 @@
 #include "simulate.h"
 
+#include "report_files.h"
+#include "signals.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -19,11 +22,22 @@ void simulate_print_name(FILE *stream, const char *name)
         fprintf(stream, iscntrl(*byte) ? "\\x%02x" : "%c", *byte);
 }
 
+enum graph_status simulate_check_path(const struct tool *tool, const char *path)
+{
+    if (strcmp(path, "-") == 0 || !tool_reads_file(tool, path))
+        return GRAPH_OK;
+    return graph_fail(tool->context, GRAPH_BAD_INPUT,
+                      "%s is an input, which the trace would replace; choose another name", path);
+}
+
 enum graph_status simulate_save(struct tool *tool, const struct graph_trace *trace, const char *path,
                                 const char *format)
 {
     struct graph_evidence_file file = {.path = path, .tau = tool->request.tau};
     GRAPH_TRY(graph_trace_find_format(tool->context, format, path, &file.format));
+    GRAPH_TRY(simulate_check_path(tool, path));
+    if (strcmp(path, "-") != 0)
+        signals_catch_interrupts(tool->context);
     tool_clear_progress(tool);
     (void)fflush(stdout); /* a failure shows at the end */
     return graph_evidence_write(tool->context, tool->models[0], &(struct graph_evidence){.trace = *trace}, &file);

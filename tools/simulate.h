@@ -12,6 +12,9 @@ bool simulate_parse_number(const char *text, uint64_t most, uint64_t *number);
 /* Prints a label or name with its control characters as \xNN. */
 void simulate_print_name(FILE *stream, const char *name);
 
+/* Fails if a trace at this path would replace the model. */
+GRAPH_MUST_CHECK enum graph_status simulate_check_path(const struct tool *tool, const char *path);
+
 /* Writes a trace of the model in the named format, or if that is NULL in that of the path. */
 GRAPH_MUST_CHECK enum graph_status simulate_save(struct tool *tool, const struct graph_trace *trace, const char *path,
                                                  const char *format);

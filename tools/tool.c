@@ -1,5 +1,6 @@
 #include "tool.h"
 
+#include "report_files.h"
 #include "signals.h"
 
 #include <errno.h>
@@ -7,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -112,12 +114,27 @@ enum graph_status tool_write(struct tool *tool)
     return graph_write(tool->context, tool->models[0], output_path(tool), &options);
 }
 
+/* A graph may replace its input, but a drawing cannot be read back. */
+static enum graph_status spare_drawn_input(const struct tool *tool)
+{
+    const char *path = output_path(tool);
+    const char *dot = strrchr(path, '.');
+    const char *format = tool->request.format ? tool->request.format : dot ? dot + 1 : "";
+    bool draws = strcasecmp(format, "dot") == 0 || strcasecmp(format, "gv") == 0 || strcasecmp(format, "svg") == 0;
+    if (!draws || !tool_reads_file(tool, path))
+        return GRAPH_OK;
+    return graph_fail(tool->context, GRAPH_BAD_INPUT,
+                      "%s is an input, which the drawing would replace; choose another name", path);
+}
+
 /* Finds what is wrong with the command line before any work is done. */
 static enum graph_status prepare(struct tool *tool)
 {
     struct graph_write_options options = write_options(tool);
-    if (tool->syntax->groups & OPTIONS_OUTPUT)
+    if (tool->syntax->groups & OPTIONS_OUTPUT) {
         GRAPH_TRY(graph_check_output(tool->context, output_path(tool), &options));
+        GRAPH_TRY(spare_drawn_input(tool));
+    }
     GRAPH_TRY(tool_check_relabelling(tool));
     GRAPH_TRY(settle_relation(tool));
 
