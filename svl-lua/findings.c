@@ -71,7 +71,7 @@ static int core_findings(lua_State *lua)
 {
     struct svl_runtime *runtime = svl_runtime(lua);
     struct svl_audit_options options = {
-        .load.read = runtime->read,
+        .load = {.read = runtime->read, .is_timed = runtime->is_timed},
         .abstraction = (enum svl_abstraction)svl_choice_field(lua, OPTIONS, "abstract", svl_abstraction_names),
         .audit = {.method = (enum graph_audit_method)svl_choice_field(lua, OPTIONS, "method", graph_audit_method_names),
                   .timeout = runtime->timeout,

@@ -156,7 +156,8 @@ enum graph_status svl_read_campaign(struct graph_context *context, const char *p
                               options->parameters[0]);
         GRAPH_TRY(svl_find_problems(context, path, &(struct svl_job){0}, jobs));
     } else if (svl_is_model(path)) {
-        struct svl_runtime runtime = {.context = context, .path = path, .read = options->read};
+        struct svl_runtime runtime = {
+            .context = context, .path = path, .read = options->read, .is_timed = options->is_timed};
         GRAPH_TRY(svl_execute(&runtime, run_script, &(struct listing){options, jobs}));
     } else {
         return graph_fail(

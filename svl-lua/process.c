@@ -34,6 +34,7 @@ struct discovery {
 
 /* A table of labels interns any bytes, from number 1, so two more of them number the codes. */
 struct explorer {
+    struct svl_runtime *runtime;
     struct svl_codec codec;
     struct graph_labels *states;
     struct svl_states named; /* the same */
@@ -169,6 +170,7 @@ static int step(lua_State *lua)
         if (lua_isnil(lua, index))
             svl_fail(lua, "value %d of the step '%s' is nil", index - 1, lua_tostring(lua, 1));
 
+    explorer->runtime->idle_polls = 0;
     uint32_t label = find_label(lua, explorer, count - 1);
     struct discovery discovery = {.transition = explorer->transitions.count, .code = explorer->kept_bytes};
     const char *code = encode(lua, explorer, lua_upvalueindex(2), count, count, &discovery.length);
@@ -235,6 +237,7 @@ static int explore_states(lua_State *lua)
             svl_try(lua, graph_poll(explorer->codec.context, "states generated", explorer->current));
         check_growth(lua, explorer);
 
+        explorer->runtime->idle_polls = 0;
         lua_pushvalue(lua, BEHAVIOUR);
         svl_decode(lua, ATOMS, state_code(explorer, explorer->current));
         lua_pushvalue(lua, STEP);
@@ -297,6 +300,7 @@ static void mark_states(lua_State *lua, struct explorer *explorer)
 
     bool *final = svl_push_array(lua, explorer->current, sizeof *final);
     for (uint32_t state = 0; state < explorer->current; state++) {
+        explorer->runtime->idle_polls = 0;
         lua_getfield(lua, OBSERVER, "final");
         svl_decode(lua, ATOMS, state_code(explorer, state));
         lua_call(lua, 1, 1);
@@ -360,6 +364,7 @@ static struct explorer *push_explorer(lua_State *lua)
     explorer->observed = !lua_isnil(lua, -1);
     lua_pushcclosure(lua, step, 4);
 
+    explorer->runtime = svl_runtime(lua);
     explorer->bounded = lua_toboolean(lua, BOUNDED);
     explorer->codec.context = context;
     svl_try(lua, graph_labels_new(context, &explorer->states));
@@ -432,6 +437,8 @@ static int core_explore(lua_State *lua)
     for (int slot = NAME; slot <= STEP; slot++)
         lua_pushvalue(lua, slot);
 
+    /* A loop that makes processes and drops them is idle, however many steps they have. */
+    unsigned idle_polls = explorer->runtime->idle_polls + 1;
     explorer->exploring = true;
     int outcome = lua_pcall(lua, STEP, 0, handler);
     explorer->exploring = false;
@@ -441,6 +448,7 @@ static int core_explore(lua_State *lua)
     if (!lua_isnil(lua, GATES))
         add_unused_gates(lua, explorer);
     build_lts(lua, explorer);
+    explorer->runtime->idle_polls = idle_polls;
 
     struct graph_network **result = svl_push_network(lua);
     const char *name = lua_tostring(lua, NAME);

@@ -26,8 +26,7 @@ static bool attempt(lua_State *lua, bool *failed)
 static int run_first(lua_State *lua)
 {
     const struct svl_script *script = lua_touserdata(lua, 1);
-    if (luaL_loadfilex(lua, script->path, "t") != LUA_OK)
-        return lua_error(lua);
+    svl_compile_file(lua, script->path);
     luaL_checkstack(lua, (int)script->argument_count, NULL);
     for (size_t i = 0; i < script->argument_count; i++)
         lua_pushstring(lua, script->arguments[i]);

@@ -1,15 +1,18 @@
 /* A Lua state under the budgets of a context, and its errors.
  *
  * A hook polls the context. Once a run has stopped, the hook raises an error at every instruction, so code that catches
- * one error meets the next at once. */
+ * one error meets the next at once. The hook also ends a model that only computes: one that goes on making steps or
+ * data ends at the memory budget, if not before. */
 #include "runtime.h"
 
 #include <ctype.h>
+#include <locale.h>
 #include <lualib.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define POLL_INSTRUCTIONS 10000
+#define MAX_IDLE_POLLS 100000
 
 static const char runtime_key;
 
@@ -130,11 +133,31 @@ static void stop(lua_State *lua, enum graph_status status)
     lua_error(lua);
 }
 
+static enum graph_status check_progress(lua_State *lua, struct svl_runtime *runtime)
+{
+    if (runtime->depth == 0 || runtime->is_timed)
+        return GRAPH_OK;
+
+    int kilobytes = lua_gc(lua, LUA_GCCOUNT);
+    if (kilobytes > runtime->most_kilobytes) {
+        runtime->most_kilobytes = kilobytes;
+        runtime->idle_polls = 0;
+    }
+    if (++runtime->idle_polls <= MAX_IDLE_POLLS)
+        return GRAPH_OK;
+    return graph_fail(runtime->context, GRAPH_TOO_LARGE,
+                      "the model seems to loop for ever: it is past the limit of %d instructions with no step and no "
+                      "new data, which --timeout lifts",
+                      MAX_IDLE_POLLS * POLL_INSTRUCTIONS);
+}
+
 static void watch(lua_State *lua, lua_Debug *event)
 {
     (void)event;
     struct svl_runtime *runtime = svl_runtime(lua);
     enum graph_status status = svl_has_stopped(runtime) ? runtime->stopped : graph_poll(runtime->context, NULL, 0);
+    if (status == GRAPH_OK)
+        status = check_progress(lua, runtime);
     if (status != GRAPH_OK)
         stop(lua, status);
 }
@@ -273,12 +296,46 @@ static int core_stopped(lua_State *lua)
     return 1;
 }
 
+static int core_progress(lua_State *lua)
+{
+    svl_runtime(lua)->idle_polls = 0;
+    return 0;
+}
+
+static int leave_locale(lua_State *lua)
+{
+    locale_t *plain = (locale_t *)lua_touserdata(lua, 1);
+    if (*plain) {
+        uselocale(LC_GLOBAL_LOCALE);
+        freelocale(*plain);
+    }
+    *plain = (locale_t)0;
+    return 0;
+}
+
+/* After os.setlocale, a label would have a decimal comma and keys another order. Unless the locale is "C", this makes
+ * it so until the calling function ends, by a value at the bottom of its stack. Gives whether it did. */
+static bool enter_plain_locale(lua_State *lua)
+{
+    if (svl_runtime(lua)->depth > 0 || uselocale((locale_t)0) != LC_GLOBAL_LOCALE ||
+        strcmp(setlocale(LC_ALL, NULL), "C") == 0)
+        return false;
+
+    locale_t *plain = (locale_t *)svl_push_object(lua, sizeof(locale_t), "svl.locale", leave_locale);
+    lua_insert(lua, 1);
+    lua_toclose(lua, 1);
+    *plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    uselocale(*plain);
+    return true;
+}
+
 static int call_upvalue(lua_State *lua)
 {
+    int below = enter_plain_locale(lua);
     lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_insert(lua, 1);
-    lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
-    return lua_gettop(lua);
+    lua_insert(lua, below + 1);
+    lua_call(lua, lua_gettop(lua) - below - 1, LUA_MULTRET);
+    return lua_gettop(lua) - below;
 }
 
 static int core_entry(lua_State *lua)
@@ -288,6 +345,11 @@ static int core_entry(lua_State *lua)
 }
 
 const luaL_Reg svl_runtime_functions[] = {
-    {"fail", core_fail},       {"warn", core_warn},   {"caller", core_caller},
-    {"stopped", core_stopped}, {"entry", core_entry}, {NULL, NULL},
+    {"fail", core_fail},
+    {"warn", core_warn},
+    {"caller", core_caller},
+    {"stopped", core_stopped},
+    {"entry", core_entry},
+    {"progress", core_progress},
+    {NULL, NULL},
 };

@@ -22,6 +22,9 @@ struct svl_runtime {
     size_t unseen_bytes; /* of the graphs made since the last full collection, which Lua takes for a few words each */
     struct graph_audit *found; /* unless NULL, the model is loaded for an audit */
     enum svl_abstraction abstraction;
+    bool is_timed;       /* a deadline will end a model that loops for ever */
+    unsigned idle_polls; /* since the model's last step, state or growth */
+    int most_kilobytes;  /* that Lua has held at a poll */
     struct svl_heap heap;
     enum graph_status stopped;      /* unless GRAPH_OK, the run is over, whatever the program catches */
     char message[SVL_MESSAGE_SIZE]; /* why it stopped */
@@ -63,6 +66,9 @@ void svl_end_job(lua_State *lua, struct graph_context *job, enum graph_status st
 void *svl_push_object(lua_State *lua, size_t size, const char *type, lua_CFunction release);
 
 /* svl.c */
+
+/* Pushes the function that the file, or "-", compiles to. */
+void svl_compile_file(lua_State *lua, const char *path);
 
 /* Calls the function on top of the stack with the compiled file and the list of its arguments; it gives two results. */
 void svl_run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count);

@@ -1,6 +1,8 @@
 /* Running models and scripts, and the files that they read and write. */
 #include "sources.h"
 
+#include "graph/text.h"
+
 #include <stdio.h>
 #include <strings.h>
 
@@ -25,10 +27,42 @@ static void push_texts(lua_State *lua, const char *const *texts, size_t count)
     }
 }
 
+static int release_text(lua_State *lua)
+{
+    char **text = (char **)lua_touserdata(lua, 1);
+    graph_free(*text);
+    *text = NULL;
+    return 0;
+}
+
+/* Pushes the text of a file of Lua, in which a first line that starts with `#` is left empty. */
+static const char *push_source(lua_State *lua, const char *path)
+{
+    char **text = (char **)svl_push_object(lua, sizeof *text, "svl.text", release_text);
+    size_t length = 0;
+    enum graph_status status = graph_read_text(svl_runtime(lua)->context, path, text, &length);
+    if (status == GRAPH_SYSTEM_ERROR)
+        luaL_error(lua, "%s", graph_message(svl_runtime(lua)->context));
+    svl_try(lua, status);
+
+    const char *source = lua_pushstring(lua, **text == '#' ? strchrnul(*text, '\n') : *text);
+    lua_remove(lua, -2);
+    return source;
+}
+
+void svl_compile_file(lua_State *lua, const char *path)
+{
+    const char *name = strcmp(path, "-") == 0 ? lua_pushliteral(lua, "=stdin") : lua_pushfstring(lua, "@%s", path);
+    const char *source = push_source(lua, path);
+    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK)
+        lua_error(lua);
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
+}
+
 void svl_run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count)
 {
-    if (luaL_loadfilex(lua, path, "t") != LUA_OK)
-        lua_error(lua);
+    svl_compile_file(lua, path);
     push_texts(lua, arguments, count);
     lua_call(lua, 2, 2);
 }
@@ -102,6 +136,7 @@ static enum graph_status load(struct graph_context *context, const char *path, c
         .path = path,
         .read = options->read,
         .depth = depth,
+        .is_timed = options->is_timed,
         .found = loader->found,
         .abstraction = loader->abstraction,
     };
@@ -131,10 +166,9 @@ static int run_script(lua_State *lua)
 {
     struct run *run = lua_touserdata(lua, 1);
     const struct svl_script *script = run->script;
-    const char *path = strcmp(script->path, "-") == 0 ? NULL : script->path;
     svl_push_module(lua, "svl.script");
     lua_getfield(lua, -1, "run");
-    svl_run_file(lua, path, script->arguments, script->argument_count);
+    svl_run_file(lua, script->path, script->arguments, script->argument_count);
     run->exit_code = (int)lua_tointeger(lua, -2);
     return 0;
 }
@@ -161,6 +195,7 @@ enum graph_status svl_run(struct graph_context *context, const struct svl_script
         .path = script->path,
         .read = script->read,
         .timeout = script->timeout,
+        .is_timed = script->timeout > 0,
     };
     struct run run = {.script = script};
     GRAPH_TRY(svl_execute(&runtime, script->prompt ? run_prompt : run_script, &run));
@@ -172,7 +207,7 @@ static int core_load(lua_State *lua)
 {
     struct svl_runtime *runtime = svl_runtime(lua);
     const char *path = luaL_checkstring(lua, 1);
-    struct svl_load_options options = {.read = runtime->read};
+    struct svl_load_options options = {.read = runtime->read, .is_timed = runtime->is_timed};
     options.parameters = svl_to_texts(lua, 2, &options.parameter_count);
     struct graph_network **result = svl_push_network(lua);
 
@@ -199,8 +234,15 @@ static int core_save(lua_State *lua)
     return 0;
 }
 
+static int core_source(lua_State *lua)
+{
+    push_source(lua, luaL_checkstring(lua, 1));
+    return 1;
+}
+
 const luaL_Reg svl_file_functions[] = {
     {"load", core_load},
     {"save", core_save},
+    {"source", core_source},
     {NULL, NULL},
 };

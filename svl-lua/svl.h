@@ -11,6 +11,7 @@ struct svl_load_options {
     /* Unless NULL, by parameter: set for each one that the model declares, and the caller reports those that no model
      * did. If NULL, a parameter that the model does not declare is an error. */
     bool *used;
+    bool is_timed; /* the context has a deadline, so a model may compute for any time between its steps */
 };
 
 /* Whether the path names a model in Lua. */

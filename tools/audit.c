@@ -58,7 +58,7 @@ static enum graph_status find(struct run *run)
     const struct texts *parameters = &request->texts[WORD_PARAMETER];
     bool prints_traces = request->report == REPORT_TEXT && request->show != SHOW_NONE;
     struct svl_audit_options options = {
-        .load = {{request->tau}, parameters->items, parameters->count, NULL},
+        .load = {{request->tau}, parameters->items, parameters->count, NULL, request->timeout > 0},
         .abstraction = run->findings.abstraction,
         .audit = {.method = (enum graph_audit_method)request->method,
                   .timeout = request->timeout,

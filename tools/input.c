@@ -1,4 +1,5 @@
 /* The models and properties that a command line names. */
+#include "signals.h"
 #include "svl.h"
 #include "tool.h"
 
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #define NAME_SIZE 32
+#define MESSAGE_SIZE 1000
 
 const char *tool_model_path(const struct tool *tool, size_t index)
 {
@@ -62,12 +64,25 @@ enum graph_status tool_load_within(struct graph_context *context, double timeout
     return status;
 }
 
+/* A single call of Lua's own library, such as a pattern match, can take for ever, and nothing polls in it. */
+static enum graph_status load_model(struct tool *tool, size_t index, const struct svl_load_options *options)
+{
+    const char *path = tool_announce(tool, tool_model_path(tool, index));
+    char message[MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message, "%s: %s: out of time after %g s (--timeout)", tool->syntax->name, path,
+                   tool->request.timeout);
+
+    double timeout = tool->syntax->groups & OPTIONS_REPORT ? tool->request.timeout : 0;
+    signals_give_up_after(svl_is_model(path) ? tool->request.timeout : 0, message);
+    enum graph_status status = tool_load_within(tool->context, timeout, path, options, &tool->models[index]);
+    signals_give_up_after(0, NULL);
+    return status;
+}
+
 static enum graph_status load_models(struct tool *tool, size_t count, const struct svl_load_options *options)
 {
-    double timeout = tool->syntax->groups & OPTIONS_REPORT ? tool->request.timeout : 0;
     for (size_t i = 0; i < count; i++)
-        GRAPH_TRY(tool_load_within(tool->context, timeout, tool_announce(tool, tool_model_path(tool, i)), options,
-                                   &tool->models[i]));
+        GRAPH_TRY(load_model(tool, i, options));
 
     for (size_t i = 0; options->used && i < options->parameter_count; i++)
         if (!options->used[i])
@@ -79,7 +94,8 @@ static enum graph_status load_models(struct tool *tool, size_t count, const stru
 enum graph_status tool_load(struct tool *tool, size_t count)
 {
     const struct texts *parameters = &tool->request.texts[WORD_PARAMETER];
-    struct svl_load_options options = {{tool->request.tau}, parameters->items, parameters->count, NULL};
+    struct svl_load_options options = {
+        {tool->request.tau}, parameters->items, parameters->count, NULL, tool->request.timeout > 0};
 
     GRAPH_TRY(tool_check_standard_input(tool));
     if (count > 1)

@@ -45,7 +45,8 @@ static enum graph_status run(struct tool *tool)
         return merge_shards(tool);
 
     const struct texts *parameters = &tool->request.texts[WORD_PARAMETER];
-    struct svl_load_options options = {{tool->request.tau}, parameters->items, parameters->count, NULL};
+    struct svl_load_options options = {
+        {tool->request.tau}, parameters->items, parameters->count, NULL, tool->request.timeout > 0};
     struct svl_jobs jobs = {0};
     GRAPH_TRY(GRAPH_NEW(tool->context, options.used, parameters->count));
     enum graph_status status = read_sources(tool, &options, &jobs);

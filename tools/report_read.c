@@ -149,7 +149,7 @@ enum graph_status results_read_json(struct graph_context *context, const char *p
 {
     char *text = NULL;
     size_t length = 0;
-    GRAPH_TRY(graph_read_text(context, strcmp(path, "-") == 0 ? "/dev/stdin" : path, &text, &length));
+    GRAPH_TRY(graph_read_text(context, path, &text, &length));
 
     heap.context = context;
     heap.has_failed = false;

@@ -78,7 +78,8 @@ static enum graph_status read_inputs(struct graph_context *context, struct slot 
     }
 
     struct texts parameters = parameters_of(slot);
-    struct svl_load_options options = {{tool->request.tau}, parameters.items, parameters.count, NULL};
+    struct svl_load_options options = {
+        {tool->request.tau}, parameters.items, parameters.count, NULL, timeout_of(slot) > 0};
     GRAPH_TRY(slot_read_properties(context, slot, &slot->properties));
     if (slot->source->network)
         return GRAPH_OK;

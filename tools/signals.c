@@ -2,17 +2,23 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #define GRACE_SECONDS 1
 #define LONGEST_SECONDS 1e9
 #define MICROSECONDS 1e6
 #define WAKE_MICROSECONDS 50000
+#define PATIENCE_SECONDS 2
+#define LAST_WORDS_SIZE 1024
 
 /* A signal handler reaches nothing but globals. */
 static struct graph_context *_Atomic interruptible;
 static volatile sig_atomic_t caught_signal;
+static char last_words[LAST_WORDS_SIZE];
 
 static void interrupt(int number)
 {
@@ -95,6 +101,31 @@ void signals_wake_after(double seconds)
     struct itimerval timer = {.it_interval = {.tv_usec = WAKE_MICROSECONDS},
                               .it_value = {(time_t)whole, (suseconds_t)(fraction * MICROSECONDS)}};
     setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void give_up(int number)
+{
+    (void)number;
+    (void)!write(STDERR_FILENO, last_words, strlen(last_words));
+    _exit(2);
+}
+
+void signals_give_up_after(double seconds, const char *message)
+{
+    static timer_t timer;
+    static bool is_set;
+    if (is_set)
+        timer_delete(timer);
+    is_set = seconds > 0 &&
+             timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM},
+                          &timer) == 0;
+    if (!is_set)
+        return;
+
+    (void)snprintf(last_words, sizeof last_words, "%s\n", message);
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
+    time_t whole = (time_t)fmin(seconds, LONGEST_SECONDS) + PATIENCE_SECONDS;
+    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = whole}, NULL);
 }
 
 void signals_finish(void)

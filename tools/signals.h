@@ -26,6 +26,10 @@ bool signals_are_ending(void);
 /* After this time no read or write waits on, so its caller sees the deadline; 0 is never. */
 void signals_wake_after(double seconds);
 
+/* Unless it is called again before, with 0, the process prints the message soon after this time and exits 2. That is
+ * for code that may never poll, while there is nothing to lose. */
+void signals_give_up_after(double seconds, const char *message);
+
 /* Ends the process by the interrupt that was caught, if any. */
 void signals_finish(void);
 

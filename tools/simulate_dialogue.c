@@ -338,6 +338,19 @@ static enum graph_status answer(struct dialogue *dialogue, char *line, size_t nu
     return GRAPH_OK;
 }
 
+/* What getline gives is several lines where they end in a lone CR. Leaves `*number` at the last of them. */
+static enum graph_status answer_lines(struct dialogue *dialogue, char *text, size_t *number)
+{
+    text += graph_byte_order_mark(text);
+    for (;; ++*number) {
+        char *line = strsep(&text, "\r");
+        graph_plain_spaces(line);
+        GRAPH_TRY(answer(dialogue, graph_trim(line, BLANKS), *number));
+        if (dialogue->is_over || !text || !*text || *text == '\n')
+            return GRAPH_OK;
+    }
+}
+
 static enum graph_status answer_all(struct dialogue *dialogue, FILE *input, char **line)
 {
     size_t capacity = 0;
@@ -357,8 +370,9 @@ static enum graph_status answer_all(struct dialogue *dialogue, FILE *input, char
         }
         if (strlen(*line) < (size_t)length)
             return graph_fail(dialogue->tool->context, GRAPH_BAD_INPUT,
-                              "standard input:%zu: a command has a zero byte, so it is not text in UTF-8", number);
-        GRAPH_TRY(answer(dialogue, graph_trim(*line + graph_byte_order_mark(*line), BLANKS), number));
+                              "standard input:%zu: a command has a zero byte, as in UTF-16, so it is not text in UTF-8",
+                              number);
+        GRAPH_TRY(answer_lines(dialogue, *line, &number));
     }
     return GRAPH_OK;
 }

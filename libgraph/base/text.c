@@ -19,6 +19,32 @@ size_t graph_byte_order_mark(const char *text)
     return strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
 }
 
+size_t graph_plain_spaces(char *text)
+{
+    if (!strstr(text, GRAPH_NO_BREAK_SPACE))
+        return strlen(text);
+
+    char *kept = text;
+    char quote = 0;
+    for (const char *at = text; *at; at++) {
+        if (!quote && strncmp(at, GRAPH_NO_BREAK_SPACE, strlen(GRAPH_NO_BREAK_SPACE)) == 0) {
+            at += strlen(GRAPH_NO_BREAK_SPACE) - 1;
+            *kept++ = ' ';
+            continue;
+        }
+
+        if (quote && *at == '\\' && at[1])
+            *kept++ = *at++;
+        else if (*at == quote || *at == '\n')
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        *kept++ = *at;
+    }
+    *kept = 0;
+    return (size_t)(kept - text);
+}
+
 static enum graph_status too_large(struct graph_context *context, const char *path)
 {
     return graph_fail(context, GRAPH_TOO_LARGE, "%s: the file is past the limit of %zu MB", path,
@@ -85,21 +111,24 @@ static enum graph_status normalize(struct graph_context *context, const char *pa
     }
 
     bytes[kept] = 0;
-    contents->count = kept;
+    contents->count = graph_plain_spaces(bytes);
     return GRAPH_OK;
 }
 
 enum graph_status graph_read_text(struct graph_context *context, const char *path, char **text, size_t *length)
 {
-    FILE *file = fopen(path, "rbe");
+    bool standard = strcmp(path, "-") == 0;
+    const char *name = standard ? "standard input" : path;
+    FILE *file = standard ? stdin : fopen(path, "rbe");
     if (!file)
         return graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(errno));
 
     struct contents contents = {0};
-    enum graph_status status = read_all(context, path, file, &contents);
-    (void)fclose(file);
+    enum graph_status status = read_all(context, name, file, &contents);
+    if (!standard)
+        (void)fclose(file);
     if (status == GRAPH_OK)
-        status = normalize(context, path, &contents);
+        status = normalize(context, name, &contents);
 
     if (status == GRAPH_OK) {
         *text = contents.items;

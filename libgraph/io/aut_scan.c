@@ -3,6 +3,7 @@
  */
 #include "io/aut_scan.h"
 
+#include "graph/text.h"
 #include "io/chunks.h"
 
 #include <inttypes.h>
@@ -28,20 +29,30 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == END_OF_TRANSMISSION;
 }
 
+static bool is_no_break_space(const char *text)
+{
+    return text[0] == GRAPH_NO_BREAK_SPACE[0] && text[1] == GRAPH_NO_BREAK_SPACE[1];
+}
+
 void graph_aut_trim(const char **start, const char **end)
 {
-    while (*start < *end && is_blank(**start))
-        ++*start;
-    while (*start < *end && is_blank((*end)[-1]))
-        --*end;
+    while (*start < *end && (is_blank(**start) || (*end - *start >= 2 && is_no_break_space(*start))))
+        *start += is_blank(**start) ? 1 : 2;
+    while (*start < *end && (is_blank((*end)[-1]) || (*end - *start >= 2 && is_no_break_space(*end - 2))))
+        *end -= is_blank((*end)[-1]) ? 1 : 2;
+}
+
+static void pass_blanks(const char **cursor)
+{
+    while (is_blank(**cursor) || is_no_break_space(*cursor))
+        *cursor += is_blank(**cursor) ? 1 : 2;
 }
 
 /* These two pass blanks, which end with the line at the latest, and then what they are named for. */
 
 static bool take(const char **cursor, char byte)
 {
-    while (is_blank(**cursor))
-        ++*cursor;
+    pass_blanks(cursor);
     if (**cursor != byte)
         return false;
     ++*cursor;
@@ -50,8 +61,7 @@ static bool take(const char **cursor, char byte)
 
 static bool take_number(const char **cursor, uint64_t *number)
 {
-    while (is_blank(**cursor))
-        ++*cursor;
+    pass_blanks(cursor);
     const char *start = *cursor;
     for (*number = 0; **cursor >= '0' && **cursor <= '9'; ++*cursor)
         if (*number < HUGE_NUMBER)

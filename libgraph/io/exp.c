@@ -9,7 +9,7 @@
 #define MAX_MENTIONS (2 * GRAPH_MAX_COMPONENTS)
 
 /* BCG comes last: a graph that was converted lies beside its original. */
-static const char *const graph_extensions[] = {".aut", ".bcg", NULL};
+static const char *const graph_extensions[] = {".aut", ".AUT", ".bcg", NULL};
 
 static bool sees_behaviour(const struct exp_parser *parser, size_t ahead)
 {

@@ -9,9 +9,10 @@ struct form {
 };
 
 static const struct form forms[] = {
-    {"hide", GRAPH_RELABEL_HIDE, GRAPH_HIDE_FILE, (const char *const[]){".hid", ".hide", NULL}},
-    {"cut", GRAPH_RELABEL_CUT, GRAPH_CUT_FILE, (const char *const[]){".cut", NULL}},
-    {"rename", GRAPH_RELABEL_RENAME, GRAPH_RENAME_FILE, (const char *const[]){".ren", ".rename", NULL}},
+    {"hide", GRAPH_RELABEL_HIDE, GRAPH_HIDE_FILE, (const char *const[]){".hid", ".hide", ".HID", ".HIDE", NULL}},
+    {"cut", GRAPH_RELABEL_CUT, GRAPH_CUT_FILE, (const char *const[]){".cut", ".CUT", NULL}},
+    {"rename", GRAPH_RELABEL_RENAME, GRAPH_RENAME_FILE,
+     (const char *const[]){".ren", ".rename", ".REN", ".RENAME", NULL}},
     {0},
 };
 

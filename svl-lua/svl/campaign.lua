@@ -115,6 +115,7 @@ return function(chunk, arguments)
   _G.print = support.print_aside
   rawset(os, "exit", function() support.fail("a campaign returns a list of jobs, and cannot call os.exit") end)
   local entries = chunk(table.unpack(arguments))
+  os.setlocale("C") -- the locale of the script is not that of the jobs and the reports
   if type(entries) ~= "table" or report.has_lines() then
     support.fail("a campaign returns a list of jobs, and checks nothing itself; %s",
       core.is_network(entries) and "a model is for lts-check" or "a script that does is for svl-lua")

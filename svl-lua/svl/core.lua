@@ -21,7 +21,11 @@ function core.caller() end
 ---@return boolean
 function core.stopped() end
 
----The same function behind a C call, which keeps the line of a caller that ends with `return f(...)`.
+---Says that the model does not loop for ever so far, though it takes no step.
+function core.progress() end
+
+---The same function behind a C call, which keeps the line of a caller that ends with `return f(...)`, and runs in the
+---locale "C".
 ---@generic F: function
 ---@param body F
 ---@return F
@@ -31,6 +35,11 @@ function core.entry(body) end
 ---@param arguments string[] NAME=VALUE
 ---@return svl.Network
 function core.load(path, arguments) end
+
+---The text of a file of Lua, as it is compiled.
+---@param path string
+---@return string
+function core.source(path) end
 
 ---@param network svl.Network
 ---@param path string

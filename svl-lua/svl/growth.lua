@@ -72,6 +72,7 @@ local function climb(counter, state, records)
 
   while records > 0 do
     best = nil
+    core.progress()
     if idle > PATIENCE or not pcall(counter.behaviour, state, step) or not best then return nil end
     state, idle = best, idle + 1
     if height > record then record, records, idle = height, records - 1, 0 end

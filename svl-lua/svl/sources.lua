@@ -33,9 +33,8 @@ local abstraction ---@type table? the module, if one is asked for
 ---@param path string
 ---@return svl.Text?
 local function read_text(path)
-  local file <close> = io.open(path, "rb")
-  local bytes = file and file:read("a")
-  return bytes and bytes ~= "" and parse(bytes) or nil
+  local text = core.source(path)
+  return text ~= "" and parse(text) or nil
 end
 
 ---A function's parameter as its text uses it, unless that is in doubt or assigns it.

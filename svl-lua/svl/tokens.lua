@@ -12,18 +12,6 @@ for word in ([[and break do else elseif end false for function goto if in local 
   KEYWORDS[word] = true
 end
 
----The text as Lua reads it from a file, with one kind of line break.
----@param text string
----@return string
-local function normalize(text)
-  text = text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
-  return (text:gsub("[\r\n]+", function(breaks)
-    local count, at = 0, 1
-    while at <= #breaks do count, at = count + 1, at + (breaks:byte(at) == breaks:byte(at + 1) and 1 or 2) end
-    return ("\n"):rep(count)
-  end))
-end
-
 ---@param text string
 ---@param at integer
 ---@return integer? # the last position of the long bracket that starts there
@@ -65,10 +53,10 @@ local function scan(text, at)
   return at + (text:find("^%.%.%.", at) and 2 or KEYWORDS[text:sub(at, at + 1)] and 1 or 0), nil
 end
 
----@param raw string the bytes of the file
+---@param text string as core.source gives it
 ---@return svl.Token[]
-return function(raw)
-  local text, tokens, at, line = normalize(raw), {}, 1, 1
+return function(text)
+  local tokens, at, line = {}, 1, 1
   repeat
     local first = skip(text, at)
     local last, kind = first, "<end>" ---@type integer, string?

@@ -138,6 +138,11 @@ aut() {
         END { printf "des (0, %d, %d)\n%s", NR, last + 1, edges }' >"$file"
 }
 
+# repeated COUNT TEXT: in the text, up to two %d stand for the number of the copy.
+repeated() {
+    awk -v count="$1" -v text="$2" 'BEGIN { for (i = 1; i <= count; i++) printf text, i, i }'
+}
+
 # The small models that several test files use.
 fixtures() {
     aut cell.aut '0 put 1' '1 i 2' '2 get 0'

@@ -10,11 +10,6 @@ stops() {
     (ulimit -t 10 && refuses "$1" "$2" --max-memory "${memory:-64M}" "${@:3}")
 }
 
-# repeated COUNT TEXT
-repeated() {
-    awk -v count="$1" -v text="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
-}
-
 printf 'des (0, 1, 4000000000)\n(0, a, 1)\n' >states.aut
 printf 'des (0, 1, 2000000000)\n(0, a, 1999999999)\n' >sparse.aut
 printf 'des (0, 4000000000, 2)\n(0, a, 1)\n' >transitions.aut
@@ -93,6 +88,27 @@ echo 'return svl.process({ n = 0 }, function(state, step) step("up", { n = state
 check "a model that loops for ever" stops 'loop.lua:1: out of time' lts-generate --timeout 0.1 loop.lua
 check "or recurses" stops 'recursion.lua:.*(stack overflow|out of memory)' lts-generate recursion.lua
 check "or has no last state" stops 'counter.lua.*out of (memory|time)' lts-generate --timeout 0.3 counter.lua
+
+# endless TEXT: a model that starts so is ended by its timeout.
+endless() {
+    echo "$1" >endless.lua && stops 'endless.lua.*out of time' lts-generate --timeout 0.1 endless.lua
+}
+
+check "or catches the error" endless 'while true do pcall(function() while true do end end) end'
+check "or handles it" endless 'local function f() while true do end end xpcall(f, f)'
+check "or loops in coroutines" endless \
+    'while true do coroutine.resume(coroutine.create(function() repeat until false end)) end'
+check "or as it closes a variable" endless \
+    'local function f() repeat until false end local _ <close> = setmetatable({}, { __close = f }) f()'
+check "or in a pattern match" endless '("a"):rep(99):find(("a*"):rep(30) .. "b")'
+check "a model that loops ends with no timeout too" refuses 'loop.lua:1: .*loop for ever' lts-generate loop.lua
+
+check "the memory of a regular expression counts" stops 'out of memory.*pattern' lts-relabel --hide '(a*){1,900}' cell.aut
+for pattern in '(\b){40}' '(^|$){40}' '(^){800}' '^(a?){1,300}$' '(()*|(a*)?|a?){50}'; do
+    check "anchors that multiply: $pattern" stops 'anchors' lts-relabel --hide "$pattern" cell.aut
+done
+check "anchors in a loop" stops 'optional pieces' lts-relabel --hide '(\b\b\B|^\B^\b|(\<){4,})*' cell.aut
+check "anchors that are harmless" exits 0 lts-relabel --max-memory 64M --hide "$(repeated 300 '^a.$|')^p.{0,255}\$" cell.aut
 
 rings large.exp 7
 lts-compose large.exp -o large.aut

@@ -48,7 +48,7 @@ done
 model 'assert(load(string.dump(function() end), "chunk", "b"))'
 check "a model loads no binary chunk" refuses "binary chunk" lts-generate m.lua
 svl-lua - <<<'io.write(string.dump(function() end))' >binary.lua
-check "a model is no binary chunk" refuses "binary chunk" lts-generate binary.lua
+check "a model is no binary chunk" refuses "binary.lua:1: .*not text" lts-generate binary.lua
 model 'local _ = vaules'
 check "a misspelt variable is reported" refuses "m.lua:1: .*'vaules' is not defined" lts-generate m.lua
 model 'local x = = 1'

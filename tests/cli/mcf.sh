@@ -85,24 +85,24 @@ check "a star of a choice is weak" needs_strong 0 '<(tau + link)*.(put + get)>tr
 check "a loop of weak steps is weak" needs_strong 0 'nu X. <(true*.put)+.true*.get>X'
 check "a step right after another is strong" needs_strong 1 '[true*.put.get]false'
 
-# repeated COUNT BEFORE MIDDLE AFTER: writes f.mcf.
-repeated() {
+# wrapped COUNT BEFORE MIDDLE AFTER: writes f.mcf.
+wrapped() {
     awk -v count="$1" -v before="$2" -v middle="$3" -v after="$4" 'BEGIN {
         for (i = 0; i < count; i++) printf before, i
         printf "%s", middle
         for (i = 0; i < count; i++) printf "%s", after }' >f.mcf
 }
-repeated 1000000 '(' true ')'
+wrapped 1000000 '(' true ')'
 check "deep nesting is refused" refuses 'levels of nesting' lts-check g.aut f.mcf
-repeated 1000000 'true => ' true ''
+wrapped 1000000 'true => ' true ''
 check "a long implication is refused" refuses 'levels of nesting' lts-check g.aut f.mcf
-repeated 20000 '[a%d]false && ' true ''
+wrapped 20000 '[a%d]false && ' true ''
 check "a long conjunction is no nesting" file_is true
-repeated 9000 '' '<a.b' '.tau' && echo '>true' >>f.mcf
+wrapped 9000 '' '<a.b' '.tau' && echo '>true' >>f.mcf
 check "a long sequence is no nesting" file_is true
-repeated 20000 '' '<a.b' '.tau' && echo '>true' >>f.mcf
+wrapped 20000 '' '<a.b' '.tau' && echo '>true' >>f.mcf
 check "too long a sequence is refused" refuses 'operators in a row' lts-check g.aut f.mcf
-repeated 900 '(' a '+ b.a)+' && echo "<$(<f.mcf)>true" >f.mcf
+wrapped 900 '(' a '+ b.a)+' && echo "<$(<f.mcf)>true" >f.mcf
 check "nested repetitions are not copied" file_is true
 
 # Iterating the outer fixpoint would take a round for each state.

@@ -172,15 +172,11 @@ without quotes~library "standard.mcl" end_library true
 expected `,` or `end_library`~library standard.mcl true
 END
 
-repeated() {
-    printf "%$2s" '' | sed "s/ /$1/g"
-}
-
-check "deep nesting is refused" is_refused 'at most 1000 levels' "$(repeated '(' 100000)"
-check "deep actions are refused" is_refused 'at most 1000 levels' "<$(repeated 'not ' 100000) a> true"
-check "a long conjunction is not deep" has_value line.aut true "$(repeated '<a> true and ' 20000) true"
+check "deep nesting is refused" is_refused 'at most 1000 levels' "$(repeated 100000 '(')"
+check "deep actions are refused" is_refused 'at most 1000 levels' "<$(repeated 100000 'not ') a> true"
+check "a long conjunction is not deep" has_value line.aut true "$(repeated 20000 '<a> true and ') true"
 check "macros that explode are refused" is_refused 'limit of 2000000 tokens' \
-    "macro D (P) = P and P end_macro $(repeated 'D (' 40) true $(repeated ')' 40)"
+    "macro D (P) = P and P end_macro $(repeated 40 'D (') true $(repeated 40 ')')"
 
 shows_both_places() {
     printf '(* mine *)\nmacro BAD (A) =\n  <A> or end_macro\n' >bad.mcl

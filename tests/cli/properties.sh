@@ -10,11 +10,6 @@ holds() {
     exits 0 lts-check "$1" -f "$2"
 }
 
-# repeated COUNT TEXT
-repeated() {
-    awk -v count="$1" -v text="$2" 'BEGIN { for (i = 1; i <= count; i++) printf text, i, i }'
-}
-
 # reads VERDICTS FORMAT [ARGUMENT...]: the file that printf makes has these verdicts on stops.aut.
 reads() {
     printf '%b' "$2" >file.props
