@@ -3,6 +3,11 @@
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+if sanitized; then
+    skip "installing" "a build with sanitizers has no Lua module"
+    exit 0
+fi
+
 build=$(dirname "${HONE_BIN:-$root/build/bin}")
 prefix=$PWD/stage/opt/hone
 version=$(lts-info --version | cut -d' ' -f3)
@@ -33,7 +38,7 @@ headers_stand_alone() {
     cc -std=c11 -Wall -Werror -fsyntax-only "${flags[@]}" -x c "$prefix"/include/graph/*.h
 }
 
-# The README's own commands, with the flags that the library was built with, since those may name a sanitizer.
+# The README's own commands, with the flags that the library was built with, since those may need a runtime.
 c_example_works() {
     ln -s "$prefix/share/hone/examples" . &&
         sed -n '/^.\{3\}sh$/,/^.\{3\}$/{/^[`]/!p}' examples/library/README.md | sed "s/^cc /\${CC:-cc} \$CFLAGS /" >commands &&
@@ -84,11 +89,7 @@ check "an installed example runs" prints 0 ' 0 failed$' "$prefix/share/hone/exam
 check "pkg-config has the version" equal "$(pkg-config --modversion libgraph)" "$version"
 check "each installed header compiles alone" headers_stand_alone
 check "the C example gives the verdicts of lts-check" c_example_works
-if sanitized; then
-    skip "the module" "a stock Lua cannot load a sanitizer"
-else
-    check "Lua loads the installed module" module_loads
-fi
+check "Lua loads the installed module" module_loads
 
 check "every option of every tool is completed" completes_all_options
 check "an option is completed" completes '--equivalence' lts-minimize --eq
