@@ -130,8 +130,10 @@ static enum graph_status read_label(struct reader *reader, char *text)
     if (reader->reading) {
         reader->reading->line = reader->line;
         GRAPH_TRY(graph_read_label(reader->reading, reader->sequences.labels, text, length, &label));
-    } else if (reader->tau ? strcmp(text, reader->tau) != 0 : strcmp(text, "i") != 0 && strcmp(text, "tau") != 0)
+    } else if (reader->tau ? strcmp(text, reader->tau) != 0 : strcmp(text, "i") != 0 && strcmp(text, "tau") != 0) {
+        GRAPH_TRY(graph_label_sort_parts(reader->context, text, length));
         GRAPH_TRY(graph_labels_intern(reader->context, reader->sequences.labels, text, length, &label));
+    }
     return add_step(reader, label);
 }
 
