@@ -19,8 +19,6 @@ struct reader {
     struct graph_setting setting;
     const char *stem; /* NULL for an inline property */
     size_t stem_length;
-    const char *counted; /* the place up to which `line` was counted */
-    size_t line;
 };
 
 static void free_origin(struct graph_origin *origin)
@@ -125,11 +123,9 @@ static enum graph_status read_formula(struct reader *reader, const char *start, 
 static enum graph_status describe(struct reader *reader, const char *start, const char *text,
                                   struct graph_property *property)
 {
-    const struct graph_scanner *scanner = &reader->scanner;
+    struct graph_scanner *scanner = &reader->scanner;
     struct graph_context *context = scanner->context;
-    for (; reader->counted < start; reader->counted++)
-        reader->line += *reader->counted == '\n';
-    property->place = graph_format(context, "%s:%zu", scanner->file, reader->line + 1);
+    property->place = graph_format(context, "%s:%zu", scanner->file, graph_line_at(scanner, start));
     property->text = graph_copy_text(context, text, (size_t)(scanner->previous_end - text));
     property->stem = reader->stem ? graph_copy_text(context, reader->stem, reader->stem_length) : NULL;
     if (!property->name || !property->place || !property->text || (reader->stem && !property->stem))
@@ -277,7 +273,7 @@ static enum graph_status read_properties(struct reader *reader, struct graph_pro
 static enum graph_status start_reader(struct graph_context *context, const char *file, char *text,
                                       const struct graph_property_options *options, struct reader *reader)
 {
-    *reader = (struct reader){.counted = text};
+    *reader = (struct reader){0};
     if (options)
         reader->options = *options;
     if (!text || GRAPH_NEW(context, reader->origin, 1) != GRAPH_OK) {

@@ -176,6 +176,16 @@ bool graph_scanner_at(const struct graph_scanner *scanner, const char *word)
     return true;
 }
 
+size_t graph_line_at(struct graph_scanner *scanner, const char *place)
+{
+    size_t offset = (size_t)(place - scanner->text);
+    if (offset < scanner->counted)
+        scanner->counted = scanner->newlines = 0;
+    while (scanner->counted < offset)
+        scanner->newlines += scanner->text[scanner->counted++] == '\n';
+    return scanner->newlines + 1;
+}
+
 /* Copies the part of its line around `place`, and gives the column of the place in the copy. */
 static int show_line(const char *line, const char *place, char *shown)
 {
@@ -205,17 +215,11 @@ void graph_point_at(const struct graph_scanner *scanner, const char *place, cons
     (void)vsnprintf(complaint, sizeof complaint, format, arguments);
     va_end(arguments);
 
-    size_t number = 1;
-    const char *line = scanner->text;
-    for (const char *byte = scanner->text; byte < place; byte++) {
-        if (*byte == '\n') {
-            number++;
-            line = byte + 1;
-        }
-    }
-
+    struct graph_scanner counter = *scanner;
+    size_t number = graph_line_at(&counter, place);
+    const char *newline = memrchr(scanner->text, '\n', (size_t)(place - scanner->text));
     char shown[2 * SHOWN_AROUND + 1];
-    int column = show_line(line, place, shown);
+    int column = show_line(newline ? newline + 1 : scanner->text, place, shown);
     graph_set_message(scanner->context, "%s:%zu: %s\n    %s\n    %*s^", scanner->file, number, complaint, shown, column,
                       "");
 }

@@ -37,6 +37,8 @@ struct graph_scanner {
     bool is_excerpt;  /* the text is not all of the file, so no message about it will be shown */
     struct graph_token token;
     const char *previous_end; /* of the token before */
+    size_t counted;           /* the offset up to which `newlines` were counted */
+    size_t newlines;
 };
 
 /* Makes the first token at or after `place` the present one. */
@@ -66,6 +68,9 @@ static inline bool graph_at_dashes(const char *place)
 {
     return place[0] == '-' && place[1] == '-' && place[2] != '>';
 }
+
+/* The number of the line of `place`. It counts on from the last place, if that is no later. */
+size_t graph_line_at(struct graph_scanner *scanner, const char *place);
 
 /* Sets a message with the file and line of `place`, then that line, then a caret under the place. */
 GRAPH_PRINTF(3) void graph_point_at(const struct graph_scanner *scanner, const char *place, const char *format, ...);
