@@ -1,6 +1,6 @@
 #include "escape.h"
 
-#include "graph/memory.h"
+#include "graph/text.h"
 
 #include <limits.h>
 #include <stdbool.h>

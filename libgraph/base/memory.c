@@ -186,11 +186,9 @@ char *graph_copy_text(struct graph_context *context, const char *text, size_t le
     return copy;
 }
 
-char *graph_trim(char *text, const char *blanks)
+char *graph_copy_string(struct graph_context *context, const char *text)
 {
-    for (size_t length = strlen(text); length > 0 && strchr(blanks, text[length - 1]);)
-        text[--length] = 0;
-    return text + strspn(text, blanks);
+    return graph_copy_text(context, text, strlen(text));
 }
 
 char *graph_format_list(struct graph_context *context, const char *format, va_list arguments)

@@ -1,4 +1,4 @@
-#include "graph/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,11 +8,50 @@
 #define CHUNK_SIZE 65536
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-struct contents {
-    char *items;
-    size_t count;
-    size_t capacity;
-};
+enum graph_status graph_text_append(struct graph_context *context, struct graph_text *text, const char *bytes,
+                                    size_t length)
+{
+    GRAPH_TRY(GRAPH_RESERVE(context, *text, text->count + length + 1));
+    memcpy(text->items + text->count, bytes, length);
+    text->count += length;
+    text->items[text->count] = 0;
+    return GRAPH_OK;
+}
+
+char *graph_trim(char *text, const char *blanks)
+{
+    for (size_t length = strlen(text); length > 0 && strchr(blanks, text[length - 1]);)
+        text[--length] = 0;
+    return text + strspn(text, blanks);
+}
+
+size_t graph_character_length(const char *text, size_t length)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t first = (unsigned char)text[0];
+    if (first < 0x80)
+        return first != 0;
+
+    size_t size = (size_t)__builtin_clz(~(first << 24));
+    if (size < 2 || size > 4 || size > length)
+        return 0;
+
+    uint32_t code = first & 0x7fU >> size;
+    for (size_t i = 1; i < size; i++) {
+        if (((unsigned char)text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | ((unsigned char)text[i] & 0x3f);
+    }
+    return code >= least[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
+}
+
+bool graph_is_text(const char *text, size_t length)
+{
+    for (size_t i = 0, size = 0; i < length; i += size)
+        if ((size = graph_character_length(text + i, length - i)) == 0)
+            return false;
+    return true;
+}
 
 size_t graph_byte_order_mark(const char *text)
 {
@@ -53,7 +92,7 @@ static enum graph_status too_large(struct graph_context *context, const char *pa
 
 /* Stops early at a zero byte, which no text has. It leaves room for a terminator. */
 static enum graph_status read_all(struct graph_context *context, const char *path, FILE *file,
-                                  struct contents *contents)
+                                  struct graph_text *contents)
 {
     struct stat facts;
     if (fstat(fileno(file), &facts) == 0 && (size_t)facts.st_size > GRAPH_MAX_TEXT_SIZE)
@@ -75,12 +114,12 @@ static enum graph_status read_all(struct graph_context *context, const char *pat
     }
 }
 
-static bool starts_with(const struct contents *contents, const char *mark)
+static bool starts_with(const struct graph_text *contents, const char *mark)
 {
     return contents->count >= strlen(mark) && memcmp(contents->items, mark, strlen(mark)) == 0;
 }
 
-static bool is_utf16(const struct contents *contents)
+static bool is_utf16(const struct graph_text *contents)
 {
     const char *bytes = contents->items;
     if (starts_with(contents, "\xff\xfe") || starts_with(contents, "\xfe\xff"))
@@ -88,7 +127,7 @@ static bool is_utf16(const struct contents *contents)
     return contents->count >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
 }
 
-static enum graph_status normalize(struct graph_context *context, const char *path, struct contents *contents)
+static enum graph_status normalize(struct graph_context *context, const char *path, struct graph_text *contents)
 {
     if (is_utf16(contents))
         return graph_fail(context, GRAPH_BAD_INPUT, "%s:1: the file is in UTF-16; save it as UTF-8", path);
@@ -123,7 +162,7 @@ enum graph_status graph_read_text(struct graph_context *context, const char *pat
     if (!file)
         return graph_fail(context, GRAPH_SYSTEM_ERROR, "%s: %s", path, strerror(errno));
 
-    struct contents contents = {0};
+    struct graph_text contents = {0};
     enum graph_status status = read_all(context, name, file, &contents);
     if (!standard)
         (void)fclose(file);

@@ -1,7 +1,7 @@
 /* Reading .aut, in rounds. Threads scan a few chunks each; one thread goes through the results in the file's order, to
  * number new labels and report the first fault; then threads copy the transitions into the LTS. */
 #include "base/parallel.h"
-#include "graph/text.h"
+#include "base/text.h"
 #include "io/aut_scan.h"
 #include "io/chunks.h"
 #include "io/format.h"
@@ -39,7 +39,7 @@ struct reader {
     struct aut_spellings known;
     struct graph_numbers fresh_labels;
     struct graph_labels *labels;
-    GRAPH_VECTOR(char) text;
+    struct graph_text text;
     struct graph_reading reading;
 };
 
@@ -108,9 +108,8 @@ static enum graph_status read_label(struct reader *reader, uint64_t line, const 
     }
 
     size_t length = (size_t)(end - start);
-    GRAPH_TRY(GRAPH_RESERVE(reader->context, reader->text, length + 1));
-    memcpy(reader->text.items, start, length);
-    reader->text.items[length] = 0;
+    reader->text.count = 0;
+    GRAPH_TRY(graph_text_append(reader->context, &reader->text, start, length));
     reader->reading.line = line;
     return graph_read_label(&reader->reading, reader->labels, reader->text.items, length, label);
 }

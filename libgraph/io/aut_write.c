@@ -1,6 +1,7 @@
 /* Writing .aut, in the dialect that every tool reads: no blanks, and each label in quotes. */
+#include "base/text.h"
 #include "io/format.h"
-#include "io/text.h"
+#include "io/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>

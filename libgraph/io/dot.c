@@ -1,6 +1,7 @@
 /* Writing an LTS for Graphviz. In a quoted label Graphviz gives meaning to quotes, backslashes and HTML entities. */
 #include "io/dot.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "io/lines.h"
 
 #include <inttypes.h>
 
@@ -123,7 +124,7 @@ enum graph_status graph_dot_write(const struct graph_writing *writing)
                           lts->state_count, lts->transition_count, MOST_STATES, MOST_TRANSITIONS);
 
     const char *tau = writing->tau ? writing->tau : GRAPH_DEFAULT_TAU;
-    if (graph_labels_find(lts->labels, tau, strlen(tau)) != GRAPH_NONE)
+    if (graph_labels_has(lts->labels, tau))
         tau = "\xcf\x84"; /* the Greek letter */
 
     GRAPH_TRY(write_nodes(writing, lts));

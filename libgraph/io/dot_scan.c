@@ -1,6 +1,6 @@
 #include "io/dot_scan.h"
 
-#define DIGITS "0123456789"
+#include "base/text.h"
 
 static char take(struct dot_scanner *scanner)
 {
@@ -100,7 +100,7 @@ static enum graph_status scan_token(struct dot_scanner *scanner)
         scanner->token = DOT_ARROW;
         return keep(scanner);
     }
-    if (is_in_word((unsigned char)*start) || (*start == '-' && strspn(start + 1, DIGITS "."))) {
+    if (is_in_word((unsigned char)*start) || (*start == '-' && strspn(start + 1, GRAPH_DIGITS "."))) {
         scanner->token = DOT_WORD;
         while (is_in_word((unsigned char)*scanner->cursor))
             GRAPH_TRY(keep(scanner));

@@ -2,6 +2,7 @@
 #ifndef IO_DOT_SCAN_H
 #define IO_DOT_SCAN_H
 
+#include "base/text.h"
 #include "io/reading.h"
 
 /* Any other token is its one character. */
@@ -13,18 +14,12 @@ enum {
     DOT_ARROW
 };
 
-struct dot_text {
-    char *items; /* terminated */
-    size_t count;
-    size_t capacity;
-};
-
 struct dot_scanner {
     struct graph_reading reading; /* its line is the token's */
     const char *cursor;
     uint64_t line; /* the cursor's */
     int token;
-    struct dot_text text; /* without quotes */
+    struct graph_text text; /* without quotes; its count includes the terminator */
 };
 
 /* Moves on to the next token. */

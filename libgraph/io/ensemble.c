@@ -1,6 +1,7 @@
 #include "io/ensemble.h"
 
 #include "base/sort.h"
+#include "lts/labels.h"
 
 enum graph_status graph_ensemble_init(struct graph_context *context, struct graph_ensemble *ensemble)
 {
@@ -81,8 +82,7 @@ static enum graph_status add_component(struct assembly *assembly, uint32_t part)
         uint32_t action = *label;
         uint32_t known = graph_labels_count(sketch->labels);
         if (action != GRAPH_TAU)
-            GRAPH_TRY(graph_labels_intern(context, sketch->labels, graph_labels_text(ensemble->actions, action),
-                                          graph_labels_length(ensemble->actions, action), label));
+            GRAPH_TRY(graph_labels_adopt(context, sketch->labels, ensemble->actions, action, label));
         if (*label == known)
             GRAPH_TRY(GRAPH_PUSH(context, assembly->uses, (uint64_t)action << 32 | part));
     }
@@ -109,9 +109,7 @@ static enum graph_status assemble(struct assembly *assembly)
     for (size_t i = 0; i < count; i++) {
         uint32_t action = (uint32_t)(uses[i] >> 32);
         uint32_t part = (uint32_t)uses[i];
-        uint32_t label =
-            graph_labels_find(ensemble->parts.items[part].labels, graph_labels_text(ensemble->actions, action),
-                              graph_labels_length(ensemble->actions, action));
+        uint32_t label = graph_labels_translate(ensemble->parts.items[part].labels, ensemble->actions, action);
         GRAPH_TRY(GRAPH_PUSH(assembly->context, assembly->moves, (struct graph_move){part, label}));
         if (i + 1 < count && uses[i + 1] >> 32 == action)
             continue;

@@ -1,6 +1,8 @@
 /* The files that an expression names: finding them, reading each once, and those that hold patterns. */
 #include "io/exp_parser.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -25,7 +27,7 @@ enum graph_status graph_exp_open(struct exp_parser *parser, const char *path, st
     if (number == parser->files.count) {
         GRAPH_TRY(GRAPH_PUSH(context, parser->files, NULL));
         GRAPH_TRY(GRAPH_NEW(context, parser->files.items[number], 1));
-        if (!(parser->files.items[number]->path = graph_copy_text(context, path, strlen(path))))
+        if (!(parser->files.items[number]->path = graph_copy_string(context, path)))
             return GRAPH_OUT_OF_MEMORY;
     }
     *file = parser->files.items[number];
@@ -55,9 +57,8 @@ enum graph_status graph_exp_locate(struct exp_parser *parser, const char *const 
 
     struct exp_place place = graph_exp_place(parser);
     const char *name = graph_exp_text(parser, 0);
-    const char *slash = strrchr(place.path, '/');
     bool bare = !strchr(basename(name), '.');
-    int folders[] = {slash && name[0] != '/' ? (int)(slash + 1 - place.path) : 0, 0};
+    int folders[] = {name[0] == '/' ? 0 : graph_folder_length(place.path), 0};
 
     *file = NULL;
     for (size_t f = 0; !*file && f < sizeof folders / sizeof *folders; f++) {

@@ -1,8 +1,8 @@
 /* The tokens of EXP, and the parser's way through them. */
 #include "io/exp_parser.h"
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define DIGITS "0123456789"
+#include "base/text.h"
+
 #define BLANKS " \t\n\f\v"
 #define ESCAPES "abfrtv\\'\"?"
 #define ESCAPED "\a\b\f\r\t\v\\'\"?"
@@ -75,8 +75,8 @@ static enum graph_status scan_token(struct scanner *scanner, enum exp_kind *kind
     size_t length = symbol_length(at);
     *kind = EXP_SYMBOL;
     if (length == 0) {
-        *kind = strchr(LETTERS, *at) ? EXP_WORD : EXP_NUMBER;
-        length = strspn(at, *kind == EXP_WORD ? LETTERS DIGITS "_." : DIGITS);
+        *kind = strchr(GRAPH_LETTERS, *at) ? EXP_WORD : EXP_NUMBER;
+        length = strspn(at, *kind == EXP_WORD ? GRAPH_LETTERS GRAPH_DIGITS "_." : GRAPH_DIGITS);
     }
 
     if (length == 0 && (*at <= ' ' || *at > '~'))

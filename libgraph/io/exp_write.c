@@ -8,13 +8,13 @@
 #include "graph/text.h"
 #include "io/companions.h"
 #include "io/exp.h"
-#include "io/text.h"
+#include "lts/labels.h"
 #include "lts/relabel.h"
 #include "lts/tidy.h"
 #include "lts/weight.h"
 
 #define ALIAS "alias"
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+#define NAME_CHARACTERS GRAPH_LETTERS GRAPH_DIGITS
 #define MAX_NAME_PART 80
 #define IDLE_ENTRY "_ * "
 
@@ -41,27 +41,17 @@ struct writer {
     size_t vector_count;
 };
 
-static bool has_label(const struct graph_network *network, const char *text)
-{
-    return graph_labels_find(network->labels, text, strlen(text)) != GRAPH_NONE;
-}
-
-static bool is_usual_tau(const char *text)
-{
-    return strcmp(text, "i") == 0 || strcmp(text, "tau") == 0;
-}
-
 static bool looks_internal(const struct writer *writer, const char *text)
 {
-    return is_usual_tau(text) || strcmp(text, writer->tau) == 0;
+    return graph_is_usual_tau(text) || strcmp(text, writer->tau) == 0;
 }
 
 /* Unless the options choose it, the spelling is one that a reader takes unasked. */
 static const char *choose_tau(const struct graph_writing *writing)
 {
-    if (writing->tau_is_chosen || (writing->tau && is_usual_tau(writing->tau)))
+    if (writing->tau_is_chosen || (writing->tau && graph_is_usual_tau(writing->tau)))
         return writing->tau;
-    return has_label(writing->network, "i") ? "tau" : "i";
+    return graph_labels_has(writing->network->labels, "i") ? "tau" : "i";
 }
 
 /* The most underscores that follow ALIAS in a label, if that is more than `most`. */
@@ -289,7 +279,7 @@ static enum graph_status put_vector(struct writer *writer, const struct graph_mo
 static enum graph_status put_expression(struct writer *writer)
 {
     const struct graph_network *network = writer->network;
-    bool disguises = has_label(network, "i") || has_label(network, "tau");
+    bool disguises = graph_labels_has(network->labels, "i") || graph_labels_has(network->labels, "tau");
     if (disguises)
         GRAPH_TRY(graph_output_print(writer->writing->output, "total hide \"%s\" in\n", writer->alias));
     GRAPH_TRY(put(writer, "label par using"));
@@ -327,7 +317,7 @@ static enum graph_status admit(const struct writer *writer)
     const char *name = graph_output_name(writer->writing->output);
     if (network->components.count == 0)
         return graph_fail(writer->context, GRAPH_BAD_INPUT, "%s: an .exp needs at least one component", name);
-    if (!is_usual_tau(writer->tau) && has_label(network, writer->tau))
+    if (!graph_is_usual_tau(writer->tau) && graph_labels_has(network->labels, writer->tau))
         return graph_fail(writer->context, GRAPH_BAD_INPUT,
                           "%s: the visible label `%.80s` would read back as the internal action; choose another --tau",
                           name, writer->tau);

@@ -81,8 +81,7 @@ bool graph_is_format(const char *path, const char *format)
 
 char *graph_file_stem(struct graph_context *context, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *base = slash ? slash + 1 : path;
+    const char *base = basename(path);
     const char *dot = find_extension(base);
     return graph_copy_text(context, base, dot ? (size_t)(dot - base) : strlen(base));
 }

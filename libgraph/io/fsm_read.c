@@ -1,8 +1,7 @@
 /* Reading mCRL2's FSM; see fsm(5). */
-#include "graph/text.h"
+#include "base/text.h"
 #include "io/format.h"
 #include "io/reading.h"
-#include "io/text.h"
 
 #define BLANKS " \t\f\v"
 #define POLL_INTERVAL 4096

@@ -1,13 +1,14 @@
 /* Writing mCRL2's FSM. It has no escapes: a label with a quote is refused, and in a name or a value, which only
  * describe, another character stands in. A variable without a value has the empty one. */
+#include "base/text.h"
 #include "io/format.h"
-#include "io/text.h"
+#include "io/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-#define IN_NAME LETTERS "0123456789'"
+#define LETTERS GRAPH_LETTERS "_"
+#define IN_NAME LETTERS GRAPH_DIGITS "'"
 #define IN_SORT IN_NAME "(),#-> "
 
 /* mCRL2 reads only an identifier. */

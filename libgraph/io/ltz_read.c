@@ -200,11 +200,11 @@ static enum graph_status read_sections(struct reader *reader)
 static enum graph_status respell(struct reader *reader, const char *tau)
 {
     struct graph_network *network = reader->network;
-    if (graph_labels_find(network->labels, tau, strlen(tau)) != GRAPH_NONE)
+    if (graph_labels_has(network->labels, tau))
         graph_report(reader->context, GRAPH_EVENT_WARNING, "%s: `%s` is a visible label of this .ltz, and stays one",
                      reader->source.input->name, tau);
     graph_free(network->tau);
-    network->tau = graph_copy_text(reader->context, tau, strlen(tau));
+    network->tau = graph_copy_string(reader->context, tau);
     return network->tau ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
 }
 

@@ -2,6 +2,7 @@
  * has no such files it gets a hidden name, which any failure or cancellation removes. */
 #include "graph/output.h"
 
+#include "base/text.h"
 #include "graph/memory.h"
 
 #include <errno.h>
@@ -37,17 +38,10 @@ static enum graph_status fail(const struct graph_output *output)
     return graph_fail(output->context, GRAPH_SYSTEM_ERROR, "%s: cannot write: %s", output->name, strerror(errno));
 }
 
-/* With its final slash. */
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 /* Sets the destination to the end of a chain of links, which need not exist, or to NULL for an open descriptor. */
 static enum graph_status follow_links(struct graph_output *output)
 {
-    output->destination = graph_format(output->context, "%s", output->name);
+    output->destination = graph_copy_string(output->context, output->name);
     for (int links = 0; output->destination && links < MAX_LINKS; links++) {
         char *path = output->destination;
         char target[PATH_MAX];
@@ -63,7 +57,7 @@ static enum graph_status follow_links(struct graph_output *output)
             return GRAPH_OK;
         }
 
-        int kept = target[0] == '/' ? 0 : folder_length(path);
+        int kept = target[0] == '/' ? 0 : graph_folder_length(path);
         output->destination = graph_format(output->context, "%.*s%.*s", kept, path, (int)length, target);
         graph_free(path);
     }
@@ -87,7 +81,7 @@ static bool claim(struct graph_output *output, const char *path)
 static enum graph_status claim_temporary(struct graph_output *output)
 {
     for (unsigned attempt = 0;; attempt++) {
-        char *path = graph_format(output->context, "%.*s.hone-%d-%u", folder_length(output->destination),
+        char *path = graph_format(output->context, "%.*s.hone-%d-%u", graph_folder_length(output->destination),
                                   output->destination, (int)getpid(), attempt);
         if (!path)
             return GRAPH_OUT_OF_MEMORY;
@@ -104,7 +98,8 @@ static enum graph_status claim_temporary(struct graph_output *output)
 
 static enum graph_status open_temporary(struct graph_output *output)
 {
-    char *folder = graph_format(output->context, "%.*s.", folder_length(output->destination), output->destination);
+    char *folder =
+        graph_format(output->context, "%.*s.", graph_folder_length(output->destination), output->destination);
     if (!folder)
         return GRAPH_OUT_OF_MEMORY;
     if (access(DESCRIPTORS, X_OK) == 0)
@@ -151,7 +146,7 @@ enum graph_status graph_output_open(struct graph_context *context, const char *p
     bool standard = strcmp(path, "-") == 0;
     output->context = context;
     output->descriptor = -1;
-    output->name = graph_format(context, "%s", standard ? "standard output" : path);
+    output->name = graph_copy_string(context, standard ? "standard output" : path);
 
     enum graph_status status = GRAPH_OUT_OF_MEMORY;
     if (output->name)

@@ -232,16 +232,3 @@ void graph_placer_release(struct graph_placer *placer)
     graph_lts_free(placer->lts);
     graph_free(placer->sources);
 }
-
-uint32_t graph_row_of(const struct graph_lts *lts, size_t transition)
-{
-    uint32_t low = 0;
-    for (uint32_t high = lts->state_count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (lts->offsets[middle] <= transition)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}

@@ -1,4 +1,4 @@
-/* Building an LTS from batches of transitions as they are read, and finding a transition's row.
+/* Building an LTS from batches of transitions as they are read.
  *
  * While the sources do not decrease, transitions go straight to their places and take no other memory. Otherwise their
  * sources are kept too, and a counting sort at the end brings the peak to 6 bytes a transition above the LTS. */
@@ -45,8 +45,5 @@ void graph_placer_release(struct graph_placer *placer);
 
 /* The capacity to have for `needed` of `declared` items. */
 uint64_t graph_grown_capacity(uint32_t capacity, uint32_t needed, uint32_t declared);
-
-/* The source of a transition, by bisection. */
-uint32_t graph_row_of(const struct graph_lts *lts, size_t transition);
 
 #endif

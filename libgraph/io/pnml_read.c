@@ -1,5 +1,6 @@
 /* The XML of PNML, through Expat. A table lists the elements that are understood; any other one could change what the
  * net means, so it is refused. A document type is refused too, and with it every entity. */
+#include "base/text.h"
 #include "io/format.h"
 #include "io/pnml.h"
 
@@ -75,7 +76,7 @@ struct reader {
     enum graph_status status;
     enum element open[MAX_DEPTH];
     size_t depth;
-    GRAPH_VECTOR(char) text;
+    struct graph_text text;
     uint32_t node; /* the place or transition that is open */
     uint32_t unit;
     bool has_net;
@@ -207,10 +208,8 @@ static enum graph_status close_element(struct reader *reader)
     if (!(IN(element) & WITH_TEXT))
         return GRAPH_OK;
 
-    while (reader->text.count && strchr(BLANKS, reader->text.items[reader->text.count - 1]))
-        reader->text.count--;
     GRAPH_TRY(GRAPH_PUSH(net->reading.context, reader->text, 0));
-    char *text = reader->text.items + strspn(reader->text.items, BLANKS);
+    char *text = graph_trim(reader->text.items, BLANKS);
     if (element == PLACES)
         return list_places(reader, text);
 
@@ -256,13 +255,8 @@ static void on_end(void *data, const char *name)
 static void on_text(void *data, const char *text, int length)
 {
     struct reader *reader = data;
-    if (!is_running(reader) || !(IN(reader->open[reader->depth]) & WITH_TEXT) || length == 0)
-        return;
-    reader->status = GRAPH_RESERVE(reader->net.reading.context, reader->text, reader->text.count + (size_t)length);
-    if (reader->status == GRAPH_OK) {
-        memcpy(reader->text.items + reader->text.count, text, (size_t)length);
-        reader->text.count += (size_t)length;
-    }
+    if (is_running(reader) && IN(reader->open[reader->depth]) & WITH_TEXT)
+        reader->status = graph_text_append(reader->net.reading.context, &reader->text, text, (size_t)length);
 }
 
 static void on_doctype(void *data, const char *name, const char *system, const char *public, int has_subset)

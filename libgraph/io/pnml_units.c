@@ -3,11 +3,11 @@
  * The transitions of a label are a subset of all combinations of their steps. If they move the same units and are as
  * many as the combinations, one rule for the label is exact. Otherwise each transition gets an action of its own. */
 #include "base/sort.h"
+#include "base/text.h"
 #include "io/ensemble.h"
 #include "io/pnml.h"
 
 #define NO_TOKEN "(no token)"
-#define DIGITS "0123456789"
 
 struct group {
     uint32_t model; /* the first firing with this label */
@@ -93,11 +93,11 @@ static enum graph_status label_transition(struct converter *converter, uint32_t 
     struct net *net = converter->net;
     const struct net_node *node = &net->nodes.items[transition];
     const char *name = node->name == GRAPH_NONE ? id_of(net, transition) : graph_interner_key(&net->texts, node->name);
-    size_t digits = strncmp(name, "t_", 2) == 0 ? strspn(name + 2, DIGITS) : 0;
+    size_t digits = strncmp(name, "t_", 2) == 0 ? strspn(name + 2, GRAPH_DIGITS) : 0;
     if (digits && name[2 + digits] == '_' && name[3 + digits])
         name += 3 + digits;
 
-    char *text = graph_copy_text(converter->context, name, strlen(name));
+    char *text = graph_copy_string(converter->context, name);
     net->reading.line = node->line;
     enum graph_status status =
         text ? graph_read_label(&net->reading, converter->ensemble.labels, text, strlen(text), label)
@@ -235,8 +235,7 @@ static enum graph_status choose_action(struct converter *converter, const struct
                               id_of(converter->net, firing->node));
     if (!text)
         return GRAPH_OUT_OF_MEMORY;
-    enum graph_status status = graph_labels_find(ensemble->labels, text, strlen(text)) == GRAPH_NONE &&
-                                       graph_labels_find(ensemble->actions, text, strlen(text)) == GRAPH_NONE
+    enum graph_status status = !graph_labels_has(ensemble->labels, text) && !graph_labels_has(ensemble->actions, text)
                                    ? graph_ensemble_action(converter->context, ensemble, text, firing->label, action)
                                    : REFUSE_AT(converter->net, converter->net->nodes.items[firing->node].line,
                                                "this transition goes by `%s`, and so does another", text);

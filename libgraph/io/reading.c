@@ -1,7 +1,7 @@
 #include "io/reading.h"
 
+#include "base/text.h"
 #include "graph/pattern.h"
-#include "io/text.h"
 
 #include <inttypes.h>
 
@@ -59,7 +59,7 @@ enum graph_status graph_read_label(struct graph_reading *reading, struct graph_l
 enum graph_status graph_finish_network(const struct graph_reading *reading, struct graph_network *network,
                                        struct graph_network **result)
 {
-    if (reading->tau && !(network->tau = graph_format(reading->context, "%s", reading->tau))) {
+    if (reading->tau && !(network->tau = graph_copy_string(reading->context, reading->tau))) {
         graph_network_free(network);
         return GRAPH_OUT_OF_MEMORY;
     }

@@ -118,7 +118,7 @@ enum graph_status graph_rule_file_read(struct graph_context *context, const char
     struct graph_rule_file *file = NULL;
     GRAPH_TRY(GRAPH_NEW(context, file, 1));
     file->kind = kind;
-    file->path = graph_copy_text(context, path, strlen(path));
+    file->path = graph_copy_string(context, path);
 
     enum graph_status status = file->path ? parse(context, file) : GRAPH_OUT_OF_MEMORY;
     if (status == GRAPH_OK)
@@ -163,7 +163,7 @@ enum graph_status graph_rule_file_apply(struct graph_context *context, const str
                                     .replacements = file->replacements,
                                     .tau = {network->tau ? network->tau : "tau", GRAPH_CADP_TAU},
                                     .remember = remember};
-    if (graph_labels_find(network->labels, GRAPH_CADP_TAU, strlen(GRAPH_CADP_TAU)) != GRAPH_NONE)
+    if (graph_labels_has(network->labels, GRAPH_CADP_TAU))
         job.tau[1] = NULL;
 
     uint32_t culprit = GRAPH_NONE;

@@ -8,13 +8,12 @@
 #include "graph/text.h"
 #include "io/format.h"
 #include "io/reading.h"
-#include "io/text.h"
 #include "io/trace_page.h"
+#include "lts/labels.h"
 
 #include <strings.h>
 
 #define BLANKS " \t\f\v"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define COMMENT_MARKS "#*%;"
 #define ASIDE_OPENS '\001'
 #define ASIDE_CLOSES '\002'
@@ -87,9 +86,10 @@ static bool is_marked(const char *line)
 /* Two words at least, and nothing of a label's syntax. */
 static bool is_prose(const char *line)
 {
-    const char *rest = line + strspn(line, LETTERS);
+    const char *rest = line + strspn(line, GRAPH_LETTERS);
     rest += rest > line && (*rest == ':' || *rest == ',');
-    return rest > line && strspn(rest, BLANKS) && strspn(rest + strspn(rest, BLANKS), LETTERS) && !strpbrk(line, "\"!");
+    return rest > line && strspn(rest, BLANKS) && strspn(rest + strspn(rest, BLANKS), GRAPH_LETTERS) &&
+           !strpbrk(line, "\"!");
 }
 
 static enum graph_status skip_comment(struct reader *reader, const char *line)
@@ -130,7 +130,7 @@ static enum graph_status read_label(struct reader *reader, char *text)
     if (reader->reading) {
         reader->reading->line = reader->line;
         GRAPH_TRY(graph_read_label(reader->reading, reader->sequences.labels, text, length, &label));
-    } else if (reader->tau ? strcmp(text, reader->tau) != 0 : strcmp(text, "i") != 0 && strcmp(text, "tau") != 0) {
+    } else if (reader->tau ? strcmp(text, reader->tau) != 0 : !graph_is_usual_tau(text)) {
         GRAPH_TRY(graph_label_sort_parts(reader->context, text, length));
         GRAPH_TRY(graph_labels_intern(reader->context, reader->sequences.labels, text, length, &label));
     }
@@ -164,10 +164,6 @@ static enum graph_status check_cycle(struct reader *reader)
 
 static enum graph_status read_line(struct reader *reader, char *line)
 {
-    line += strspn(line, BLANKS);
-    for (size_t length = strlen(line); length > 0 && strchr(BLANKS, line[length - 1]);)
-        line[--length] = 0;
-
     if (!*line)
         return GRAPH_OK;
     if (strcasecmp(line, GRAPH_CYCLE_WORDS) == 0)
@@ -211,7 +207,7 @@ static enum graph_status read_lines(struct reader *reader, char *text)
     GRAPH_TRY(graph_labels_new(reader->context, &reader->sequences.labels));
     GRAPH_TRY(erase_asides(reader, text));
     for (reader->line = 1; text; reader->line++)
-        GRAPH_TRY(read_line(reader, strsep(&text, "\n")));
+        GRAPH_TRY(read_line(reader, graph_trim(strsep(&text, "\n"), BLANKS)));
     GRAPH_TRY(check_cycle(reader));
 
     if (reader->sequences.list.count > 1 && is_empty(last_sequence(reader)))
@@ -282,20 +278,15 @@ static enum graph_status read_graph(struct reader *reader, const char *path)
     return status;
 }
 
-static bool has_label(const struct graph_network *model, const char *text)
-{
-    return graph_labels_find(model->labels, text, strlen(text)) != GRAPH_NONE;
-}
-
 static const char *internal_spelling(const struct graph_read_options *options, const struct graph_network *model)
 {
     if (options && options->tau)
         return options->tau;
-    if (model->tau && strcmp(model->tau, "i") != 0 && strcmp(model->tau, "tau") != 0)
+    if (model->tau && !graph_is_usual_tau(model->tau))
         return model->tau;
-    if (has_label(model, "i"))
-        return has_label(model, "tau") ? "internal" : "tau";
-    return has_label(model, "tau") ? "i" : NULL;
+    if (graph_labels_has(model->labels, "i"))
+        return graph_labels_has(model->labels, "tau") ? "internal" : "tau";
+    return graph_labels_has(model->labels, "tau") ? "i" : NULL;
 }
 
 static enum graph_status read_sequences(struct reader *reader, const char *path, struct graph_sequences *result)

@@ -1,6 +1,6 @@
 #include "io/trace_page.h"
 
-#include "io/text.h"
+#include "base/text.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -9,6 +9,13 @@
 #define SHORT_TEXT 256
 #define ELLIPSIS "..."
 #define FIRST_WIDE_BYTE 0xe3 /* from U+3000 on, most characters take two columns */
+
+static void put_bytes(struct graph_page *page, const char *bytes, size_t size)
+{
+    if (page && page->status == GRAPH_OK)
+        page->status = page->output ? graph_output_write(page->output, bytes, size)
+                                    : graph_text_append(page->context, &page->text, bytes, size);
+}
 
 void graph_page_release(struct graph_page *page)
 {
@@ -22,7 +29,7 @@ void graph_page_release(struct graph_page *page)
 
 enum graph_status graph_page_take_text(struct graph_page *page, char **text)
 {
-    graph_page_bytes(page, "", 1);
+    put_bytes(page, "", 0);
     if (page->status == GRAPH_OK) {
         *text = page->text.items;
         page->text.items = NULL;
@@ -52,8 +59,8 @@ enum graph_status graph_page_name_components(struct graph_page *page)
         bool shared = (i > 0 && compare_names(&order[i - 1], &order[i], items) == 0) ||
                       (i + 1 < count && compare_names(&order[i], &order[i + 1], items) == 0);
         const char *name = items[order[i]].name;
-        page->names[order[i]] = shared ? graph_format(page->context, "%s#%u", name, order[i] + 1)
-                                       : graph_copy_text(page->context, name, strlen(name));
+        page->names[order[i]] =
+            shared ? graph_format(page->context, "%s#%u", name, order[i] + 1) : graph_copy_string(page->context, name);
         if (!page->names[order[i]])
             page->status = GRAPH_OUT_OF_MEMORY;
     }
@@ -61,31 +68,15 @@ enum graph_status graph_page_name_components(struct graph_page *page)
     return page->status;
 }
 
-void graph_page_bytes(struct graph_page *page, const char *bytes, size_t size)
-{
-    if (!page || page->status != GRAPH_OK || size == 0)
-        return;
-    if (page->output) {
-        page->status = graph_output_write(page->output, bytes, size);
-        return;
-    }
-
-    page->status = GRAPH_RESERVE(page->context, page->text, page->text.count + size);
-    if (page->status == GRAPH_OK) {
-        memcpy(page->text.items + page->text.count, bytes, size);
-        page->text.count += size;
-    }
-}
-
 void graph_page_text(struct graph_page *page, const char *text)
 {
-    graph_page_bytes(page, text, strlen(text));
+    put_bytes(page, text, strlen(text));
 }
 
 void graph_page_blanks(struct graph_page *page, size_t count)
 {
     for (; count > 0; count--)
-        graph_page_bytes(page, " ", 1);
+        put_bytes(page, " ", 1);
 }
 
 void graph_page_print(struct graph_page *page, const char *format, ...)
@@ -97,7 +88,7 @@ void graph_page_print(struct graph_page *page, const char *format, ...)
     va_end(arguments);
 
     assert(length >= 0 && length < SHORT_TEXT);
-    graph_page_bytes(page, text, (size_t)length);
+    put_bytes(page, text, (size_t)length);
 }
 
 /* Controls, of both ranges, and the two characters that XML excludes. */
@@ -125,7 +116,7 @@ static size_t put_character(struct graph_page *page, const char **name, const ch
     if (page && page->markup && strchr("<>&", **name))
         graph_page_print(page, "&#%d;", **name);
     else
-        graph_page_bytes(page, *name, size);
+        put_bytes(page, *name, size);
     *name += size;
     return bytes[0] >= FIRST_WIDE_BYTE ? 2 : 1;
 }

@@ -2,6 +2,7 @@
 #ifndef IO_TRACE_PAGE_H
 #define IO_TRACE_PAGE_H
 
+#include "base/text.h"
 #include "graph/output.h"
 #include "graph/trace.h"
 
@@ -17,10 +18,10 @@ struct graph_page {
     struct graph_output *output; /* NULL: it all goes to `text` */
     bool markup;                 /* names are escaped for XML */
 
-    GRAPH_VECTOR(char) text; /* not terminated */
-    char **names;            /* by component; see graph_page_name_components */
-    uint32_t *final_states;  /* by component; see graph_page_find_deadlock */
-    size_t *numbers;         /* for a chart of an excerpt: by step, and for the end, its place in the whole trace */
+    struct graph_text text;
+    char **names;           /* by component; see graph_page_name_components */
+    uint32_t *final_states; /* by component; see graph_page_find_deadlock */
+    size_t *numbers;        /* for a chart of an excerpt: by step, and for the end, its place in the whole trace */
     enum graph_status status;
 };
 
@@ -32,7 +33,6 @@ GRAPH_MUST_CHECK enum graph_status graph_page_take_text(struct graph_page *page,
 /* Fills in `names`. Components of one name get their positions added, as in `cell#2`. */
 GRAPH_MUST_CHECK enum graph_status graph_page_name_components(struct graph_page *page);
 
-void graph_page_bytes(struct graph_page *page, const char *bytes, size_t size);
 void graph_page_text(struct graph_page *page, const char *text);
 void graph_page_blanks(struct graph_page *page, size_t count);
 

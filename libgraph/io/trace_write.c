@@ -40,7 +40,7 @@ static const char *spell_tau(const struct graph_network *network)
 {
     const char *spellings[] = {network->tau, GRAPH_DEFAULT_TAU, "tau"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
-        if (spellings[i] && graph_labels_find(network->labels, spellings[i], strlen(spellings[i])) == GRAPH_NONE)
+        if (spellings[i] && !graph_labels_has(network->labels, spellings[i]))
             return spellings[i];
     return "internal";
 }

@@ -39,7 +39,7 @@ static bool has_wildcard(const struct graph_formula *formula, const struct graph
     if (term->kind != TERM_GATE && term->kind != TERM_CALL)
         return false;
     const char *rest = graph_word_end(graph_interner_key(&formula->texts, term->left));
-    return graph_has_wildcard((struct graph_span){rest, strlen(rest)});
+    return graph_has_wildcard(graph_span_of(rest));
 }
 
 static enum graph_status select_patterns(struct classifier *classifier)
@@ -105,12 +105,11 @@ static enum graph_status match_action(struct classifier *classifier, struct grap
 }
 
 /* The gate `link[2]` also goes by the name `link`. */
-static enum graph_status match_part(struct classifier *classifier, const char *text, size_t length)
+static enum graph_status match_part(struct classifier *classifier, struct graph_span part)
 {
-    size_t gate = graph_label_gate_length(text);
-    struct graph_span name = {text, gate < length ? gate : length};
-    struct graph_span offers = {text + name.length, length - name.length};
-    for (; name.length > 0; name.length = graph_gate_family_length(text, name.length)) {
+    struct graph_span name = graph_label_gate(part);
+    struct graph_span offers = {part.text + name.length, part.length - name.length};
+    for (; name.length > 0; name.length = graph_gate_family_length(part.text, name.length)) {
         GRAPH_TRY(match_action(classifier, name, (struct graph_span){0}));
         if (classifier->has_calls && offers.length > 0)
             GRAPH_TRY(match_action(classifier, name, offers));
@@ -141,16 +140,14 @@ static enum graph_status match_label(struct classifier *classifier, uint32_t lab
     if (label == GRAPH_TAU)
         return add_atom(classifier, TERM_TAU, 0);
 
-    struct graph_span rest = {graph_labels_text(classifier->labels, label),
-                              graph_labels_length(classifier->labels, label)};
-    GRAPH_TRY(add_named(classifier, TERM_LABEL, rest.text, rest.length));
+    struct graph_span text = graph_labels_span(classifier->labels, label);
+    GRAPH_TRY(add_named(classifier, TERM_LABEL, text.text, text.length));
     if (classifier->has_wholes)
-        GRAPH_TRY(match_whole(classifier, rest));
-    if (!graph_label_is_multiple(rest.text, rest.length))
-        return match_part(classifier, rest.text, rest.length);
+        GRAPH_TRY(match_whole(classifier, text));
 
-    for (struct graph_span part; graph_label_next_part(&rest, &part);)
-        GRAPH_TRY(match_part(classifier, part.text, part.length));
+    struct graph_parts parts = graph_label_parts(text);
+    for (struct graph_span part; graph_parts_next(&parts, &part);)
+        GRAPH_TRY(match_part(classifier, part));
     return GRAPH_OK;
 }
 

@@ -92,9 +92,9 @@ static enum graph_status fill_instance(struct expander *expander, struct graph_p
 
     graph_formula_trim(context, instance->formula);
     instance->traces = instance->logic == GRAPH_LOGIC_LTL ? property->template->traces : GRAPH_TRACES_DEFAULT;
-    instance->text = graph_format(context, "%s", expander->text.items);
-    instance->place = graph_format(context, "%s", property->place);
-    instance->stem = property->stem ? graph_format(context, "%s", property->stem) : NULL;
+    instance->text = graph_copy_string(context, expander->text.items);
+    instance->place = graph_copy_string(context, property->place);
+    instance->stem = property->stem ? graph_copy_string(context, property->stem) : NULL;
     if (!instance->text || !instance->place || (property->stem && !instance->stem))
         return GRAPH_OUT_OF_MEMORY;
     return name_instance(expander, instance);
@@ -172,7 +172,7 @@ static enum graph_status run_condition(struct expander *expander, const char *pl
     place += strlen(comparison->text);
     GRAPH_TRY(read_value(expander, false, &place, &right));
 
-    int order = left.text.length != right.text.length || memcmp(left.text.text, right.text.text, left.text.length) != 0;
+    int order = !graph_spans_equal(left.text, right.text);
     if (left.is_number && right.is_number)
         order = (left.number > right.number) - (left.number < right.number);
     else if (comparison->holds[0] != comparison->holds[2])
@@ -260,7 +260,7 @@ static enum graph_status run_labels(struct expander *expander, const char *place
     }
 
     for (uint32_t i = 0; status == GRAPH_OK && i < count; i++)
-        status = run_with(expander, (struct graph_span){texts[i], strlen(texts[i])}, rest);
+        status = run_with(expander, graph_span_of(texts[i]), rest);
     graph_free((void *)texts);
     graph_interner_release(&values);
     return status;
@@ -316,9 +316,9 @@ static enum graph_status expand(struct graph_context *context, const struct grap
         return status;
 
     graph_properties_truncate(instances, count);
-    struct graph_property wrong = {.name = graph_format(context, "%s", property->name),
-                                   .place = graph_format(context, "%s", property->place),
-                                   .text = graph_format(context, "%s", property->text)};
+    struct graph_property wrong = {.name = graph_copy_string(context, property->name),
+                                   .place = graph_copy_string(context, property->place),
+                                   .text = graph_copy_string(context, property->text)};
     return graph_append_fault(context, wrong, instances);
 }
 

@@ -24,7 +24,7 @@ struct parser {
     const char *end;
     unsigned depth;
     bool in_action;
-    GRAPH_VECTOR(char) label;
+    struct graph_text label;
 };
 
 static const struct construct {
@@ -78,7 +78,7 @@ static bool accept(struct parser *parser, const char *text)
 
 static bool at_number(const struct parser *parser)
 {
-    return parser->length > 0 && strspn(parser->token, "0123456789") >= parser->length;
+    return parser->length > 0 && strspn(parser->token, GRAPH_DIGITS) >= parser->length;
 }
 
 static const struct construct *construct_at(const struct parser *parser)
@@ -145,8 +145,8 @@ static bool descend(struct parser *parser)
 static void keep(struct parser *parser)
 {
     struct graph_maker *maker = &parser->syntax.maker;
-    for (size_t i = 0; i < parser->length && !failed(parser); i++)
-        maker->status = GRAPH_PUSH(maker->context, parser->label, parser->token[i]);
+    if (!failed(parser))
+        maker->status = graph_text_append(maker->context, &parser->label, parser->token, parser->length);
     advance(parser);
 }
 

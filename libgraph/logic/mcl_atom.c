@@ -4,19 +4,12 @@
 #include "logic/offers.h"
 #include "lts/pattern_regex.h"
 
-#define BASIC_SPECIALS ".[\\*^$"
-
 static enum graph_status append(struct graph_mcl_parser *parser, const char *text, size_t length)
 {
     if (parser->text.count + length > GRAPH_MAX_LABEL_LENGTH)
         return graph_mcl_fail(&parser->input, GRAPH_TOO_LARGE, parser->token, "an action has at most %d bytes",
                               GRAPH_MAX_LABEL_LENGTH);
-
-    GRAPH_TRY(GRAPH_RESERVE(parser->input.context, parser->text, parser->text.count + length + 1));
-    memcpy(parser->text.items + parser->text.count, text, length);
-    parser->text.count += length;
-    parser->text.items[parser->text.count] = '\0';
-    return GRAPH_OK;
+    return graph_text_append(parser->input.context, &parser->text, text, length);
 }
 
 static enum graph_status append_text(struct graph_mcl_parser *parser, const char *text)
@@ -46,7 +39,7 @@ static enum graph_status take_quoted(struct graph_mcl_parser *parser, bool in_re
     const char *end = token->start + token->length - 1;
     for (const char *byte = token->start + 1; byte < end; byte++) {
         byte += *byte == '\\' && byte + 1 < end && byte[1] == *token->start;
-        if (in_regexp && token->kind == MCL_STRING && strchr(BASIC_SPECIALS, *byte))
+        if (in_regexp && token->kind == MCL_STRING && strchr(GRAPH_BASIC_SPECIALS, *byte))
             GRAPH_TRY(append_text(parser, "\\"));
         GRAPH_TRY(append(parser, byte, 1));
     }

@@ -1,8 +1,8 @@
 /* Finding the libraries that a formula includes. The standard ones are embedded from the folder mcl. */
 #include "logic/mcl_tokens.h"
 
+#include "base/text.h"
 #include "graph/embed.h"
-#include "graph/text.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -40,10 +40,9 @@ static enum graph_status look_beside(const struct graph_mcl_input *input, const 
                                      const struct graph_mcl_token *name, struct graph_mcl_file *file)
 {
     struct graph_context *context = input->context;
-    const char *slash = *name->start == '/' ? NULL : strrchr(neighbour, '/');
+    int folder = *name->start == '/' ? 0 : graph_folder_length(neighbour);
     graph_free(file->path);
-    file->path = graph_format(context, "%.*s%.*s", slash ? (int)(slash + 1 - neighbour) : 0, neighbour,
-                              (int)name->length, name->start);
+    file->path = graph_format(context, "%.*s%.*s", folder, neighbour, (int)name->length, name->start);
     if (!file->path)
         return GRAPH_OUT_OF_MEMORY;
 

@@ -2,6 +2,7 @@
 #ifndef LOGIC_MCL_PARSER_H
 #define LOGIC_MCL_PARSER_H
 
+#include "base/text.h"
 #include "logic/mcl_tokens.h"
 #include "logic/regular.h"
 
@@ -9,7 +10,7 @@ struct graph_mcl_parser {
     struct graph_mcl_input input;
     struct graph_syntax syntax; /* its places are the indices of tokens */
     const struct graph_mcl_token *token;
-    GRAPH_VECTOR(char) text; /* of the present atom */
+    struct graph_text text; /* of the present atom */
     unsigned depth;
     bool weak; /* the present modality has doubled brackets */
 };

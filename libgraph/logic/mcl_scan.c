@@ -132,17 +132,6 @@ static const char *skip_blanks(const char *at, const char *end)
     }
 }
 
-/* NULL if its line ends first. */
-static const char *quoted_end(const char *start, const char *end)
-{
-    for (const char *at = start + 1; at < end && *at != '\n'; at++) {
-        if (*at == *start)
-            return at + 1;
-        at += *at == '\\' && (at[1] == *start || at[1] == '\\');
-    }
-    return NULL;
-}
-
 static const char *number_end(const char *at, const char *end)
 {
     while (is_digit(at, end))
@@ -165,7 +154,8 @@ static const char *classify(const char *at, const char *end, bool lists_files, e
 {
     if (*at == '"' || *at == '\'') {
         *kind = *at == '"' ? MCL_STRING : MCL_REGEXP;
-        return quoted_end(at, end);
+        const char *closed = graph_quoted_end(at);
+        return closed && closed <= end ? closed : NULL;
     }
     if (lists_files && *at != ',' && !starts_with(at, end, "end_library")) {
         *kind = MCL_FILE;

@@ -5,6 +5,7 @@
 #include "graph/pattern.h"
 #include "logic/analysis.h"
 #include "logic/slips.h"
+#include "lts/labels.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ static enum graph_status note_absent(const struct graph_analysis *analysis, cons
         const struct graph_term *term = graph_term(formula, number);
         const char *text = graph_interner_key(&formula->texts, term->left);
         bool suspect = !graph_property_is_literal(property);
-        if (suspect && term->kind != TERM_PATTERN && (strcmp(text, "i") == 0 || strcmp(text, "tau") == 0))
+        if (suspect && term->kind != TERM_PATTERN && graph_is_usual_tau(text))
             return graph_fail(context, GRAPH_BAD_INPUT,
                               "%s: the model has no visible action \"%s\"; in a formula, the internal action is tau, "
                               "without quotes",

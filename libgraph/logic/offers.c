@@ -22,9 +22,7 @@ struct matcher {
 
 static struct graph_span spelling(const struct graph_labels *labels, uint32_t label)
 {
-    if (label == GRAPH_TAU)
-        return (struct graph_span){GRAPH_MCL_TAU, strlen(GRAPH_MCL_TAU)};
-    return (struct graph_span){graph_labels_text(labels, label), graph_labels_length(labels, label)};
+    return label == GRAPH_TAU ? graph_span_of(GRAPH_MCL_TAU) : graph_labels_span(labels, label);
 }
 
 enum graph_status graph_select_by_regexp(struct graph_context *context, const char *regexp,
@@ -85,12 +83,11 @@ static enum graph_status split(struct graph_context *context, const char *at, co
 
 static enum graph_status split_label(struct matcher *matcher, struct graph_span label)
 {
-    size_t gate = graph_label_gate_length(label.text);
-    gate = gate < label.length ? gate : label.length;
+    struct graph_span gate = graph_label_gate(label);
     matcher->offers.count = 0;
-    GRAPH_TRY(GRAPH_PUSH(matcher->context, matcher->offers, (struct graph_span){label.text, gate}));
+    GRAPH_TRY(GRAPH_PUSH(matcher->context, matcher->offers, gate));
 
-    struct graph_span rest = trim(label.text + gate, label.text + label.length);
+    struct graph_span rest = trim(label.text + gate.length, label.text + label.length);
     const char *end = rest.text + rest.length;
     if (rest.length == 0)
         return GRAPH_OK;
@@ -99,11 +96,6 @@ static enum graph_status split_label(struct matcher *matcher, struct graph_span 
                      &matcher->offers);
     return trim(rest.text + 1, end - 1).length ? split(matcher->context, rest.text + 1, end - 1, ",", &matcher->offers)
                                                : GRAPH_OK;
-}
-
-static bool same(struct graph_span one, struct graph_span other)
-{
-    return one.length == other.length && memcmp(one.text, other.text, one.length) == 0;
 }
 
 static bool spells(struct graph_span span, const char *word)
@@ -136,10 +128,10 @@ static bool is_value(struct graph_span constant, struct graph_span offer)
 {
     bool negative[2] = {false, false};
     if (take_number(&offer, &negative[0]))
-        return take_number(&constant, &negative[1]) && negative[0] == negative[1] && same(constant, offer);
-    if (*constant.text == '"' && same((struct graph_span){constant.text + 1, constant.length - 2}, offer))
+        return take_number(&constant, &negative[1]) && negative[0] == negative[1] && graph_spans_equal(constant, offer);
+    if (*constant.text == '"' && graph_spans_equal((struct graph_span){constant.text + 1, constant.length - 2}, offer))
         return true;
-    return same(constant, offer) || (spells(constant, "true") && spells(offer, "true")) ||
+    return graph_spans_equal(constant, offer) || (spells(constant, "true") && spells(offer, "true")) ||
            (spells(constant, "false") && spells(offer, "false"));
 }
 
@@ -188,11 +180,8 @@ static enum graph_status select_labels(struct matcher *matcher, const char *patt
         if (label % POLL_PERIOD == 0)
             GRAPH_TRY(graph_poll(matcher->context, "matching labels", label));
 
-        struct graph_span rest = spelling(labels, label);
-        bool multiple = graph_label_is_multiple(rest.text, rest.length);
-        if (!multiple)
-            GRAPH_TRY(match_action(matcher, rest, &selected[label]));
-        for (struct graph_span part; multiple && graph_label_next_part(&rest, &part);)
+        struct graph_parts parts = graph_label_parts(spelling(labels, label));
+        for (struct graph_span part; graph_parts_next(&parts, &part);)
             GRAPH_TRY(match_action(matcher, part, &selected[label]));
     }
     return GRAPH_OK;

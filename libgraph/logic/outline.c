@@ -1,5 +1,7 @@
 #include "logic/outline.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static bool is_quote(char byte)
@@ -67,8 +69,7 @@ enum graph_piece graph_outline_next(struct graph_outline *outline)
 
 bool graph_outline_at(const struct graph_outline *outline, const char *word)
 {
-    size_t length = strlen(word);
-    return (size_t)(outline->end - outline->start) == length && memcmp(outline->start, word, length) == 0;
+    return graph_span_is((struct graph_span){outline->start, (size_t)(outline->end - outline->start)}, word);
 }
 
 /* Whether the present piece starts a clause: `word`, and then one of two others. */

@@ -4,7 +4,6 @@
 
 #include "logic/parse.h"
 #include "lts/anatomy.h"
-#include "lts/pattern_matcher.h"
 
 #define GRAPH_MAX_CLAUSES 32
 #define GRAPH_NUMBER_SIZE 24

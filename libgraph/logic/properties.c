@@ -61,7 +61,7 @@ enum graph_status graph_append_fault(struct graph_context *context, struct graph
 {
     enum graph_status status = GRAPH_OUT_OF_MEMORY;
     property.is_forgiven = true;
-    property.fault = graph_format(context, "%s", graph_message(context));
+    property.fault = graph_copy_string(context, graph_message(context));
     if (property.name && property.place && property.fault)
         status = GRAPH_PUSH(context, *properties, property);
     if (status != GRAPH_OK)
@@ -281,7 +281,7 @@ static enum graph_status start_reader(struct graph_context *context, const char 
         return GRAPH_OUT_OF_MEMORY;
     }
 
-    *reader->origin = (struct graph_origin){1, graph_copy_text(context, file, strlen(file)), text};
+    *reader->origin = (struct graph_origin){1, graph_copy_string(context, file), text};
     reader->scanner = (struct graph_scanner){.context = context, .file = reader->origin->file, .text = text};
     graph_scan_from(&reader->scanner, text);
     return reader->origin->file ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
@@ -313,9 +313,7 @@ static enum graph_status read_whole(struct reader *reader, size_t length, struct
 /* Takes the stem from the path, and gives the logic of its extension. */
 static enum graph_logic apply_path(struct reader *reader, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    reader->stem = slash ? slash + 1 : path;
-
+    reader->stem = basename(path);
     const char *dot = strrchr(reader->stem, '.');
     reader->stem_length = dot && dot > reader->stem ? (size_t)(dot - reader->stem) : strlen(reader->stem);
     for (enum graph_logic logic = GRAPH_LOGIC_CTL; dot && graph_logic_names[logic]; logic++)
@@ -355,8 +353,8 @@ enum graph_status graph_properties_read(struct graph_context *context, const cha
     if (!options || !options->forgives || !graph_is_forgivable(status))
         return status;
 
-    struct graph_property file = {.name = graph_format(context, "%s", basename(path)),
-                                  .place = graph_format(context, "%s", path)};
+    struct graph_property file = {.name = graph_copy_string(context, basename(path)),
+                                  .place = graph_copy_string(context, path)};
     return graph_append_fault(context, file, properties);
 }
 
@@ -372,7 +370,7 @@ static enum graph_status read_inline(struct reader *reader, const char *name, st
 
     const char *start = scanner->token.start;
     if (heading_kind(&scanner->token) == TOKEN_END || graph_marker(scanner) != GRAPH_LOGIC_AUTO)
-        return append_property(reader, start, graph_copy_text(scanner->context, name, strlen(name)), properties);
+        return append_property(reader, start, graph_copy_string(scanner->context, name), properties);
     if (scanner->token.kind == TOKEN_NAME)
         return append_property(reader, start, read_heading(scanner, 0), properties);
 
@@ -385,17 +383,16 @@ enum graph_status graph_properties_parse(struct graph_context *context, const ch
                                          struct graph_properties *properties)
 {
     struct reader reader;
-    enum graph_status status =
-        start_reader(context, "formula", graph_copy_text(context, text, strlen(text)), options, &reader);
+    enum graph_status status = start_reader(context, "formula", graph_copy_string(context, text), options, &reader);
     if (status == GRAPH_OK)
         status = read_inline(&reader, name, properties);
     free_origin(reader.origin);
     if (!reader.options.forgives || !graph_is_forgivable(status))
         return status;
 
-    struct graph_property wrong = {.name = graph_format(context, "%s", name),
+    struct graph_property wrong = {.name = graph_copy_string(context, name),
                                    .place = graph_format(context, "formula:1"),
-                                   .text = graph_format(context, "%s", text)};
+                                   .text = graph_copy_string(context, text)};
     return graph_append_fault(context, wrong, properties);
 }
 
@@ -414,7 +411,7 @@ static enum graph_status set_apart(struct graph_context *context, struct graph_p
 {
     struct graph_property old = {
         .name = property->name, .fault = property->fault, .formula = property->formula, .template = property->template};
-    property->fault = graph_format(context, "%s", graph_message(context));
+    property->fault = graph_copy_string(context, graph_message(context));
     property->name = graph_format(context, "%s#%zu", old.name, index + 1);
     property->formula = NULL;
     property->template = NULL;

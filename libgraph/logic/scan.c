@@ -1,5 +1,7 @@
 #include "logic/scan.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,7 +9,6 @@
 #define SHOWN_AROUND 100 /* the bytes of a line that a message shows on each side of the place */
 #define COMPLAINT_SIZE 512
 #define BLANKS " \t\r\f\v"
-#define DIGITS "0123456789"
 
 /* One that starts with another comes before it. */
 static const struct symbol {
@@ -59,7 +60,7 @@ static const char *number_end(const char *place)
         return NULL;
 
     const char *digits = graph_after_blanks(place + 1);
-    const char *colon = graph_after_blanks(digits + strspn(digits, DIGITS));
+    const char *colon = graph_after_blanks(digits + strspn(digits, GRAPH_DIGITS));
     if (!is_digit(*digits) || *colon != ':')
         return NULL;
 

@@ -3,6 +3,7 @@
 #include "logic/shapes.h"
 
 #include "logic/parameters.h"
+#include "lts/labels.h"
 
 #include <string.h>
 
@@ -49,11 +50,6 @@ static struct graph_span take_value(const struct shape *shape, const char *start
     return (struct graph_span){start, (size_t)(place - start)};
 }
 
-static bool same_text(struct graph_span one, struct graph_span other)
-{
-    return one.length == other.length && memcmp(one.text, other.text, one.length) == 0;
-}
-
 /* On success, the sought parameter has its value. */
 static bool fits(const struct shape *shape, struct graph_span label)
 {
@@ -78,7 +74,7 @@ static bool fits(const struct shape *shape, struct graph_span label)
         struct graph_parameter *parameter = graph_find_parameter(shape->bindings, name);
         if (parameter && !parameter->value.text)
             parameter->value = value;
-        if (value.length == 0 || (parameter && !same_text(parameter->value, value)))
+        if (value.length == 0 || (parameter && !graph_spans_equal(parameter->value, value)))
             return false;
         text += value.length;
         place = after;
@@ -116,14 +112,12 @@ static enum graph_status match_shape(const struct shape *shape, const struct gra
                                      struct graph_interner *values)
 {
     for (uint32_t label = 1; label < graph_labels_count(labels); label++) {
-        struct graph_span rest = {graph_labels_text(labels, label), graph_labels_length(labels, label)};
         if (label % POLL_PERIOD == 0)
             GRAPH_TRY(graph_poll(shape->bindings->scanner.context, NULL, 0));
-        if (shape->quoted || !graph_label_is_multiple(rest.text, rest.length))
-            GRAPH_TRY(add_if_fit(shape, rest, values));
-        else
-            for (struct graph_span part; graph_label_next_part(&rest, &part);)
-                GRAPH_TRY(add_if_fit(shape, part, values));
+        struct graph_span text = graph_labels_span(labels, label);
+        struct graph_parts parts = shape->quoted ? (struct graph_parts){text, .whole = true} : graph_label_parts(text);
+        for (struct graph_span part; graph_parts_next(&parts, &part);)
+            GRAPH_TRY(add_if_fit(shape, part, values));
     }
     return GRAPH_OK;
 }

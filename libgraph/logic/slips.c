@@ -21,46 +21,19 @@ struct suspect {
 /* Goes through the labels, and the parts of multi-actions, that have the suspect's gate. */
 struct kin {
     uint32_t label;
-    struct graph_span rest;
+    struct graph_parts parts;
     struct graph_span part;
 };
-
-static bool same(struct graph_span one, struct graph_span other)
-{
-    return one.length == other.length && memcmp(one.text, other.text, one.length) == 0;
-}
-
-static bool is_word(struct graph_span span, const char *word)
-{
-    return same(span, (struct graph_span){word, strlen(word)});
-}
-
-static struct graph_span gate_of(struct graph_span part)
-{
-    size_t gate = graph_label_gate_length(part.text);
-    return (struct graph_span){part.text, gate < part.length ? gate : part.length};
-}
-
-/* Takes the next part of a multi-action, or all of another label. */
-static bool take_part(struct graph_span *rest, struct graph_span *part)
-{
-    if (rest->length > 0 && graph_label_is_multiple(rest->text, rest->length))
-        return graph_label_next_part(rest, part);
-    *part = *rest;
-    rest->length = 0;
-    return part->length > 0;
-}
 
 static bool next_kin(const struct suspect *suspect, struct kin *kin)
 {
     do {
-        while (!take_part(&kin->rest, &kin->part)) {
+        while (!graph_parts_next(&kin->parts, &kin->part)) {
             if (++kin->label >= graph_labels_count(suspect->labels))
                 return false;
-            kin->rest = (struct graph_span){graph_labels_text(suspect->labels, kin->label),
-                                            graph_labels_length(suspect->labels, kin->label)};
+            kin->parts = graph_label_parts(graph_labels_span(suspect->labels, kin->label));
         }
-    } while (!same(gate_of(kin->part), (struct graph_span){suspect->part.text, suspect->gate}));
+    } while (!graph_spans_equal(graph_label_gate(kin->part), (struct graph_span){suspect->part.text, suspect->gate}));
     return true;
 }
 
@@ -85,7 +58,7 @@ static bool same_words(const struct suspect *suspect, struct graph_span label)
         struct graph_span written = take_word(&rest);
         if (word.length == 0)
             return written.length == 0;
-        if (!same(word, written) && !(suspect->kind == TERM_CALL && is_word(written, "_")))
+        if (!graph_spans_equal(word, written) && !(suspect->kind == TERM_CALL && graph_span_is(written, "_")))
             return false;
     }
 }
@@ -132,12 +105,12 @@ static enum graph_status refuse_punctuation(const struct suspect *suspect)
 static bool is_number(struct graph_span word)
 {
     size_t sign = word.length > 1 && *word.text == '-';
-    return word.length > 0 && strspn(word.text + sign, "0123456789") >= word.length - sign;
+    return word.length > 0 && strspn(word.text + sign, GRAPH_DIGITS) >= word.length - sign;
 }
 
 static bool is_basic(struct graph_span word)
 {
-    return is_number(word) || is_word(word, "true") || is_word(word, "false");
+    return is_number(word) || graph_span_is(word, "true") || graph_span_is(word, "false");
 }
 
 static bool is_function(struct graph_span word)
@@ -148,7 +121,7 @@ static bool is_function(struct graph_span word)
         "Pos2Nat",  "Pos2Int",  "Pos2Real", "Nat2Pos",  "Nat2Int", "Nat2Real", "Int2Pos", "Int2Nat",
         "Int2Real", "Real2Pos", "Real2Nat", "Real2Int", "Set2Bag", "Bag2Set",  NULL};
     const char *const *name = functions;
-    while (*name && !is_word(word, *name))
+    while (*name && !graph_span_is(word, *name))
         name++;
     return *name && word.text[word.length] == '(';
 }
@@ -221,7 +194,7 @@ static bool is_computed(const struct suspect *suspect, struct graph_span value, 
         has_basic |= is_basic(rest);
         has_other |= !is_basic(rest);
         while (calls && rest.length > 0)
-            calls = !same(take_word(&rest), function);
+            calls = !graph_spans_equal(take_word(&rest), function);
     }
     return calls || (has_basic && !has_other);
 }
@@ -246,7 +219,7 @@ enum graph_status graph_refuse_slip(struct graph_context *context, const struct 
 {
     const struct graph_term *term = graph_term(property->formula, atom);
     const char *text = graph_interner_key(&property->formula->texts, term->left);
-    if (term->kind == TERM_GATE || term->kind == TERM_PATTERN)
+    if (term->kind == TERM_GATE || term->kind == TERM_PATTERN || !*text)
         return GRAPH_OK;
 
     size_t length = strlen(text);
@@ -259,9 +232,10 @@ enum graph_status graph_refuse_slip(struct graph_context *context, const struct 
     }
 
     struct suspect suspect = {.context = context, .property = property, .labels = labels, .kind = term->kind};
-    for (struct graph_span rest = {text, length}; take_part(&rest, &suspect.part);) {
+    for (struct graph_parts parts = graph_label_parts((struct graph_span){text, length});
+         graph_parts_next(&parts, &suspect.part);) {
         GRAPH_TRY(graph_poll(context, NULL, 0));
-        suspect.gate = gate_of(suspect.part).length;
+        suspect.gate = graph_label_gate(suspect.part).length;
         if (suspect.gate == suspect.part.length)
             GRAPH_TRY(refuse_bare(&suspect));
         else if (suspect.part.length == length)

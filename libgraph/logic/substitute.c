@@ -52,7 +52,7 @@ static bool read_operand(struct graph_bindings *bindings, const char **place, st
         *value = (struct graph_value){.text = parameter->value, .kind = parameter->kind};
 
     size_t sign = *value->text.text == '-';
-    size_t digits = strspn(value->text.text + sign, "0123456789");
+    size_t digits = strspn(value->text.text + sign, GRAPH_DIGITS);
     value->is_number = digits > 0 && digits <= MAX_DIGITS && sign + digits == value->text.length;
     value->number = value->is_number ? strtoll(value->text.text, NULL, 10) : 0;
     *place = end;
@@ -110,18 +110,13 @@ static enum graph_status put(const struct writer *writer, const char *bytes, siz
     return graph_text_append(writer->bindings->scanner.context, writer->text, bytes, length);
 }
 
-static bool spells(struct graph_span text, const char *word)
-{
-    return text.length == strlen(word) && memcmp(text.text, word, text.length) == 0;
-}
-
 /* Brackets make a byte literal in both kinds of regular expression. */
 static enum graph_status put_escaped(const struct writer *writer, struct graph_span value, char quote)
 {
     for (const char *byte = value.text; byte < value.text + value.length; byte++) {
         if (*byte == quote || *byte == (quote == '"' ? '\\' : '^'))
             GRAPH_TRY(put(writer, (char[]){'\\', *byte}, 2));
-        else if (quote == '\'' && (strchr(".[]\\*$()+?{}|", *byte) || spells(value, "tau")))
+        else if (quote == '\'' && (strchr(".[]\\*$()+?{}|", *byte) || graph_span_is(value, "tau")))
             GRAPH_TRY(put(writer, (char[]){'[', *byte, ']'}, 3));
         else
             GRAPH_TRY(put(writer, byte, 1));
@@ -148,7 +143,7 @@ static bool is_plain(struct graph_span value)
 /* Whether mCRL2's logic, which has no quotes, reads the label as just that action. */
 static bool is_plain_action(struct graph_span label)
 {
-    if (spells(label, "true") || spells(label, "false") || spells(label, "tau"))
+    if (graph_span_is(label, "true") || graph_span_is(label, "false") || graph_span_is(label, "tau"))
         return false;
 
     for (struct graph_span part; graph_label_next_part(&label, &part);)
@@ -170,7 +165,7 @@ static enum graph_status put_value(const struct writer *writer, const char *plac
         return GRAPH_BAD_INPUT;
     }
 
-    bool is_argument = writer->in_offers ? is_word && !spells(text, "any") : writer->arguments > 0;
+    bool is_argument = writer->in_offers ? is_word && !graph_span_is(text, "any") : writer->arguments > 0;
     if (value->kind == VALUE_TYPED || (is_data && is_argument) || (writer->is_mcf && is_plain_action(text)))
         return put(writer, text.text, text.length);
 

@@ -1,4 +1,4 @@
-/* What the text of a label says: its gate, its parts, and which other label it resembles. */
+/* What the text of a label says: its gate and its parts. */
 #include "lts/anatomy.h"
 
 #include "graph/memory.h"
@@ -8,11 +8,21 @@
 
 #define GATE_ENDS "!?( \t"
 #define DELAY_GATE "rate"
-#define COMPARED_LENGTH 64 /* the nearest label is judged by this many bytes, and by the lengths */
 
 size_t graph_label_gate_length(const char *label)
 {
     return strcspn(label, GATE_ENDS);
+}
+
+struct graph_span graph_label_gate(struct graph_span label)
+{
+    size_t length = graph_label_gate_length(label.text);
+    return (struct graph_span){label.text, length < label.length ? length : label.length};
+}
+
+bool graph_label_has_gate(const char *label, const char *gate)
+{
+    return gate && graph_span_is((struct graph_span){label, graph_label_gate_length(label)}, gate);
 }
 
 size_t graph_gate_family_length(const char *gate, size_t length)
@@ -98,6 +108,32 @@ bool graph_label_is_multiple(const char *label, size_t length)
     return count_parts(label, length) > 0;
 }
 
+struct graph_parts graph_label_parts(struct graph_span label)
+{
+    bool multiple = graph_label_is_multiple(label.text, label.length);
+    return (struct graph_parts){label, multiple, !multiple};
+}
+
+bool graph_parts_next(struct graph_parts *parts, struct graph_span *part)
+{
+    if (!parts->whole)
+        return parts->multiple && graph_label_next_part(&parts->rest, part);
+    parts->whole = false;
+    *part = parts->rest;
+    return true;
+}
+
+enum graph_status graph_labels_include_parts(struct graph_context *context, struct graph_labels **set,
+                                             const struct graph_labels *labels)
+{
+    for (uint32_t label = 1; label < graph_labels_count(labels); label++) {
+        struct graph_parts parts = graph_label_parts(graph_labels_span(labels, label));
+        for (struct graph_span part; parts.multiple && graph_parts_next(&parts, &part);)
+            GRAPH_TRY(graph_labels_include(context, set, part));
+    }
+    return GRAPH_OK;
+}
+
 static int compare_spans(const void *left, const void *right)
 {
     const struct graph_span *a = left;
@@ -137,78 +173,4 @@ enum graph_status graph_label_sort_parts(struct graph_context *context, char *la
     graph_free(parts);
     graph_free(old);
     return status;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t difference(size_t a, size_t b)
-{
-    return a < b ? b - a : a - b;
-}
-
-enum {
-    CASE_COST = 1,
-    EDIT_COST = 4
-};
-
-static size_t replacement_cost(char a, char b)
-{
-    if (a == b)
-        return 0;
-    int lower = a | ('a' ^ 'A');
-    return (a ^ b) == ('a' ^ 'A') && lower >= 'a' && lower <= 'z' ? CASE_COST : EDIT_COST;
-}
-
-/* The edit distance, in which letter case counts little and swapping two neighbours is one edit.
- * It gives up with `bound` once it cannot stay below that. */
-static size_t distance(struct graph_span a, struct graph_span b, size_t bound)
-{
-    if (EDIT_COST * difference(a.length, b.length) >= bound)
-        return bound;
-
-    size_t height = smaller(a.length, COMPARED_LENGTH);
-    size_t width = smaller(b.length, COMPARED_LENGTH);
-    size_t rows[3][COMPARED_LENGTH + 1];
-    for (size_t j = 0; j <= width; j++)
-        rows[0][j] = EDIT_COST * j;
-
-    for (size_t i = 1; i <= height; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i - 1) % 3];
-        size_t least = row[0] = EDIT_COST * i;
-        for (size_t j = 1; j <= width; j++) {
-            row[j] = smaller(smaller(row[j - 1], above[j]) + EDIT_COST,
-                             above[j - 1] + replacement_cost(a.text[i - 1], b.text[j - 1]));
-            if (i > 1 && j > 1 && a.text[i - 1] == b.text[j - 2] && a.text[i - 2] == b.text[j - 1])
-                row[j] = smaller(row[j], rows[(i - 2) % 3][j - 2] + EDIT_COST);
-            least = smaller(least, row[j]);
-        }
-        if (least >= bound)
-            return bound;
-    }
-    return rows[height % 3][width] + EDIT_COST * difference(a.length - height, b.length - width);
-}
-
-uint32_t graph_labels_nearest(const struct graph_labels *labels, const char *text)
-{
-    struct graph_span wanted = {text, strlen(text)};
-    bool is_gate = graph_label_gate_length(text) == wanted.length;
-    uint32_t nearest = GRAPH_NONE;
-    size_t best = SIZE_MAX;
-
-    for (uint32_t label = 1; label < graph_labels_count(labels); label++) {
-        struct graph_span other = {graph_labels_text(labels, label), graph_labels_length(labels, label)};
-        size_t found = distance(wanted, other, best);
-        size_t gate = graph_label_gate_length(other.text);
-        if (is_gate && gate < other.length)
-            found = smaller(found, distance(wanted, (struct graph_span){other.text, gate}, best) + CASE_COST);
-        if (found < best) {
-            best = found;
-            nearest = label;
-        }
-    }
-    return nearest;
 }

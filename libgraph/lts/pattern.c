@@ -6,9 +6,7 @@
 
 #include <string.h>
 
-#define TAU_WORD "tau"
-#define BASIC_SPECIALS ".[\\*^$"
-#define EXTENDED_SPECIALS BASIC_SPECIALS "()+?{"
+#define EXTENDED_SPECIALS GRAPH_BASIC_SPECIALS "()+?{"
 #define POLL_INTERVAL 1024
 
 static bool is_partial(enum graph_match match)
@@ -78,7 +76,7 @@ static enum graph_status add_alternatives(struct graph_matcher *matcher, uint32_
     bool plain = true;
     for (bool more = true; more;) {
         size_t length = alternative_length(text);
-        if (length == strlen(TAU_WORD) && memcmp(text, TAU_WORD, length) == 0)
+        if (length == strlen(GRAPH_TAU_WORD) && memcmp(text, GRAPH_TAU_WORD, length) == 0)
             matcher->names_tau = matcher->patterns[index].used = true;
         if (strcspn(text, EXTENDED_SPECIALS) >= length ||
             graph_interner_find(&matcher->indexed, text, length) != GRAPH_NONE)
@@ -111,12 +109,12 @@ static enum graph_status add_pattern(struct graph_matcher *matcher, uint32_t ind
 {
     const char *text = matcher->source.texts[index];
     bool user = matcher->source.match == GRAPH_MATCH_USER;
-    if (!user && (is_partial(matcher->source.match) || strpbrk(text, BASIC_SPECIALS)))
+    if (!user && (is_partial(matcher->source.match) || strpbrk(text, GRAPH_BASIC_SPECIALS)))
         return add_regex(matcher, index);
 
     uint32_t label = GRAPH_NONE;
     GRAPH_TRY(find_label(matcher, text, &label));
-    if (label != GRAPH_NONE && strcmp(text, TAU_WORD) != 0)
+    if (label != GRAPH_NONE && strcmp(text, GRAPH_TAU_WORD) != 0)
         return add_word(matcher, index, graph_labels_text(matcher->labels, label), strlen(text));
     return user ? add_alternatives(matcher, index) : add_word(matcher, index, text, strlen(text));
 }
@@ -190,7 +188,7 @@ static enum graph_extent try_regex(const struct graph_matcher *matcher, uint32_t
 
 struct graph_hit graph_matcher_find(struct graph_matcher *matcher, uint32_t label)
 {
-    struct graph_span whole = {graph_labels_text(matcher->labels, label), graph_labels_length(matcher->labels, label)};
+    struct graph_span whole = graph_labels_span(matcher->labels, label);
     struct graph_span gate = {whole.text, graph_label_gate_length(whole.text)};
     struct graph_hit hit = {GRAPH_HIT_NONE, GRAPH_NONE, 0};
     if (matcher->source.match == GRAPH_MATCH_USER && graph_label_is_multiple(whole.text, whole.length))
@@ -242,27 +240,11 @@ void graph_matcher_warn(struct graph_matcher *matcher)
     }
 }
 
-/* If there are multi-actions: the labels, followed by their parts. The caller frees `*subjects` after a failure too. */
-static enum graph_status add_parts(struct graph_context *context, const struct graph_labels *labels,
-                                   struct graph_labels **subjects)
-{
-    for (uint32_t label = 1, subject = 0; label < graph_labels_count(labels); label++) {
-        struct graph_span rest = {graph_labels_text(labels, label), graph_labels_length(labels, label)};
-        if (!graph_label_is_multiple(rest.text, rest.length))
-            continue;
-        if (!*subjects)
-            GRAPH_TRY(graph_labels_copy(context, labels, subjects));
-        for (struct graph_span part; graph_label_next_part(&rest, &part);)
-            GRAPH_TRY(graph_labels_intern(context, *subjects, part.text, part.length, &subject));
-    }
-    return GRAPH_OK;
-}
-
 /* It tries every part, so that each pattern that matches one counts as used. */
 static bool matches(struct graph_matcher *matcher, uint32_t label, bool by_parts)
 {
     bool found = graph_matcher_find(matcher, label).extent != GRAPH_HIT_NONE;
-    struct graph_span rest = {graph_labels_text(matcher->labels, label), graph_labels_length(matcher->labels, label)};
+    struct graph_span rest = graph_labels_span(matcher->labels, label);
     if (!by_parts || !graph_label_is_multiple(rest.text, rest.length))
         return found;
 
@@ -276,12 +258,13 @@ enum graph_status graph_patterns_select(struct graph_context *context, const str
                                         const struct graph_labels *labels, bool quiet, bool *selected)
 {
     struct graph_matcher matcher = {0};
-    struct graph_labels *subjects = NULL;
-    enum graph_status status = patterns->match == GRAPH_MATCH_USER ? add_parts(context, labels, &subjects) : GRAPH_OK;
+    struct graph_labels *subjects = graph_labels_share(labels); /* and then the parts of multi-actions */
+    enum graph_status status =
+        patterns->match == GRAPH_MATCH_USER ? graph_labels_include_parts(context, &subjects, labels) : GRAPH_OK;
     if (status == GRAPH_OK)
-        status = graph_matcher_init(context, &matcher, patterns, subjects ? subjects : labels);
+        status = graph_matcher_init(context, &matcher, patterns, subjects);
     for (uint32_t label = 1; status == GRAPH_OK && label < graph_labels_count(labels); label++) {
-        if (matches(&matcher, label, subjects != NULL))
+        if (matches(&matcher, label, subjects != labels))
             selected[label] = true;
         if (label % POLL_INTERVAL == 0)
             status = graph_poll(context, "matching labels", label);

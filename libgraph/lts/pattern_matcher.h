@@ -5,12 +5,6 @@
 #include "base/intern.h"
 #include "lts/pattern_regex.h"
 
-struct graph_text {
-    char *items;
-    size_t count;
-    size_t capacity;
-};
-
 struct graph_pattern {
     regex_t *regex; /* NULL if it is only words */
     size_t prefix;  /* every match starts with this many bytes of its text */
@@ -73,9 +67,5 @@ GRAPH_MUST_CHECK enum graph_status graph_matcher_check_replacements(struct graph
 GRAPH_MUST_CHECK enum graph_status graph_matcher_replace(const struct graph_matcher *matcher, uint32_t label,
                                                          struct graph_hit hit, const char *replacement,
                                                          struct graph_text *text);
-
-/* Keeps the text terminated. */
-GRAPH_MUST_CHECK enum graph_status graph_text_append(struct graph_context *context, struct graph_text *text,
-                                                     const char *bytes, size_t length);
 
 #endif

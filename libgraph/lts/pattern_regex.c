@@ -220,7 +220,7 @@ static enum graph_status admit(struct graph_context *context, const char *text, 
 
 static enum graph_status compile(struct graph_context *context, const char *text, bool extended, regex_t *regex)
 {
-    char *copy = graph_copy_text(context, text, strlen(text));
+    char *copy = graph_copy_string(context, text);
     if (!copy)
         return GRAPH_OUT_OF_MEMORY;
     if (!extended)

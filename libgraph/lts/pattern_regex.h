@@ -7,6 +7,7 @@
 
 #include <regex.h>
 
+#define GRAPH_BASIC_SPECIALS ".[\\*^$"
 #define GRAPH_REGEX_GROUPS 10 /* the whole match, and \1 to \9 */
 
 /* What libc takes for it counts against the budget, by an estimate. */

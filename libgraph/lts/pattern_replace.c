@@ -3,16 +3,6 @@
 
 #include <string.h>
 
-enum graph_status graph_text_append(struct graph_context *context, struct graph_text *text, const char *bytes,
-                                    size_t length)
-{
-    GRAPH_TRY(GRAPH_RESERVE(context, *text, text->count + length + 1));
-    memcpy(text->items + text->count, bytes, length);
-    text->count += length;
-    text->items[text->count] = 0;
-    return GRAPH_OK;
-}
-
 /* The group that the text starts by naming, or 0. */
 static size_t named_group(const char *text)
 {
@@ -84,8 +74,7 @@ enum graph_status graph_matcher_replace(const struct graph_matcher *matcher, uin
                                         const char *replacement, struct graph_text *text)
 {
     const regex_t *regex = matcher->patterns[hit.pattern].regex;
-    struct graph_span subject = {graph_labels_text(matcher->labels, label),
-                                 graph_labels_length(matcher->labels, label)};
+    struct graph_span subject = graph_labels_span(matcher->labels, label);
     if (hit.extent == GRAPH_HIT_INSIDE)
         return replace_inside(matcher, regex, subject, replacement, text);
 

@@ -60,3 +60,16 @@ enum graph_status graph_builder_finish(struct graph_context *context, struct gra
     return graph_lts_resize(context, builder->lts, builder->state_count, builder->transition_count,
                             builder->lts->label_count);
 }
+
+uint32_t graph_row_of(const struct graph_lts *lts, size_t transition)
+{
+    uint32_t low = 0;
+    for (uint32_t high = lts->state_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (lts->offsets[middle] <= transition)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -30,4 +30,7 @@ GRAPH_MUST_CHECK enum graph_status graph_builder_append(struct graph_context *co
 /* Cuts `builder->lts` to size. The caller frees it, whether this is reached or not. */
 GRAPH_MUST_CHECK enum graph_status graph_builder_finish(struct graph_context *context, struct graph_builder *builder);
 
+/* The source of a transition, by bisection. */
+uint32_t graph_row_of(const struct graph_lts *lts, size_t transition);
+
 #endif

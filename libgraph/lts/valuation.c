@@ -109,8 +109,8 @@ static const char *find_queue(const struct graph_valuation *valuation, const cha
 enum graph_status graph_valuation_add_variable(struct graph_context *context, struct graph_valuation *valuation,
                                                const char *name, const char *sort, uint32_t *variable)
 {
-    struct column column = {.name = graph_format(context, "%s", name),
-                            .sort = graph_format(context, "%s", sort ? sort : "")};
+    struct column column = {.name = graph_copy_string(context, name),
+                            .sort = graph_copy_string(context, sort ? sort : "")};
     column.queue = column.name ? find_queue(valuation, column.name) : NULL;
     if (!column.name || !column.sort || GRAPH_PUSH(context, valuation->columns, column) != GRAPH_OK) {
         release_column(&column);

@@ -1,5 +1,7 @@
 #include "lts/weight.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,8 +49,8 @@ bool graph_decimal_parse(const char *text, struct graph_decimal *decimal)
 {
     *decimal = (struct graph_decimal){0};
     text += *text == '+';
-    size_t whole = strspn(text, "0123456789");
-    size_t fraction = text[whole] == '.' ? strspn(text + whole + 1, "0123456789") : 0;
+    size_t whole = strspn(text, GRAPH_DIGITS);
+    size_t fraction = text[whole] == '.' ? strspn(text + whole + 1, GRAPH_DIGITS) : 0;
 
     /* Zeros wait in the exponent until another digit follows them. */
     for (size_t i = 0; i < whole + fraction; i++) {

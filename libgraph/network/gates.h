@@ -9,10 +9,6 @@
 GRAPH_MUST_CHECK enum graph_status
 graph_gates_concealed(struct graph_context *context, const struct graph_network *network, struct graph_labels **result);
 
-/* Replaces `*labels`, which may be NULL, by an unshared table, unless `*owned` says that it is one. */
-GRAPH_MUST_CHECK enum graph_status graph_gates_own(struct graph_context *context, struct graph_labels **labels,
-                                                   bool *owned);
-
 /* The length of the name that a label's gate is declared by: `token` for `token[3](1)`. */
 size_t graph_gates_name_length(const char *label, size_t length);
 

@@ -46,7 +46,7 @@ enum graph_status graph_network_add_component(struct graph_context *context, str
         return graph_fail(context, GRAPH_TOO_LARGE, "a network has more than %d components", GRAPH_MAX_COMPONENTS);
 
     GRAPH_TRY(GRAPH_RESERVE(context, network->components, network->components.count + 1));
-    char *copy = graph_copy_text(context, name, strlen(name));
+    char *copy = graph_copy_string(context, name);
     if (!copy)
         return GRAPH_OUT_OF_MEMORY;
     network->components.items[network->components.count++] = (struct graph_component){graph_lts_share(lts), copy};
@@ -94,7 +94,7 @@ enum graph_status graph_network_inherit(struct graph_context *context, const str
         memcpy(network->history.weak, origin->history.weak, count * sizeof(bool));
     }
 
-    if (origin->tau && !(network->tau = graph_copy_text(context, origin->tau, strlen(origin->tau))))
+    if (origin->tau && !(network->tau = graph_copy_string(context, origin->tau)))
         return GRAPH_OUT_OF_MEMORY;
     return GRAPH_OK;
 }

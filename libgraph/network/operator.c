@@ -1,6 +1,6 @@
 #include "network/operator.h"
 
-#include "network/gates.h"
+#include "lts/labels.h"
 
 static enum graph_status inherit_spelling(struct graph_draft *draft, const char *tau)
 {
@@ -8,7 +8,7 @@ static enum graph_status inherit_spelling(struct graph_draft *draft, const char 
     if (!tau)
         return GRAPH_OK;
     if (!network->tau)
-        return (network->tau = graph_copy_text(draft->context, tau, strlen(tau))) ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
+        return (network->tau = graph_copy_string(draft->context, tau)) ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
     if (strcmp(network->tau, tau) == 0)
         return GRAPH_OK;
     return graph_fail(draft->context, GRAPH_BAD_INPUT,
@@ -19,25 +19,14 @@ static enum graph_status inherit_spelling(struct graph_draft *draft, const char 
 
 enum graph_status graph_draft_remember(struct graph_draft *draft, const struct graph_labels *labels, uint32_t label)
 {
-    struct graph_labels **hidden = &draft->network->history.hidden;
-    GRAPH_TRY(graph_gates_own(draft->context, hidden, &draft->owns_hidden));
-
-    uint32_t number = 0;
-    return graph_labels_intern(draft->context, *hidden, graph_labels_text(labels, label),
-                               graph_labels_length(labels, label), &number);
+    return graph_labels_include(draft->context, &draft->network->history.hidden, graph_labels_span(labels, label));
 }
 
 static enum graph_status inherit_history(struct graph_draft *draft, const struct graph_network *operand)
 {
     struct graph_history *history = &draft->network->history;
-    const struct graph_labels *hidden = operand->history.hidden;
     history->relations |= operand->history.relations;
-
-    if (!history->hidden)
-        history->hidden = graph_labels_share(hidden);
-    else if (hidden && hidden != history->hidden)
-        for (uint32_t label = 1; label < graph_labels_count(hidden); label++)
-            GRAPH_TRY(graph_draft_remember(draft, hidden, label));
+    GRAPH_TRY(graph_labels_unite(draft->context, &history->hidden, operand->history.hidden));
     return graph_draft_derive(draft, GRAPH_TAU, operand, GRAPH_TAU);
 }
 
@@ -46,29 +35,14 @@ enum graph_status graph_draft_declare(struct graph_draft *draft, const char *lab
     struct graph_gates *gates = &draft->network->gates;
     if (!gates->declared)
         return GRAPH_OK;
-    GRAPH_TRY(graph_gates_own(draft->context, &gates->declared, &draft->owns_declared));
+    GRAPH_TRY(graph_labels_own(draft->context, &gates->declared));
     return graph_gates_declare(draft->context, gates->declared, label);
 }
 
 enum graph_status graph_draft_conceal(struct graph_draft *draft, const char *label)
 {
     struct graph_gates *gates = &draft->network->gates;
-    uint32_t number = 0;
-    if (!gates->declared)
-        return GRAPH_OK;
-    GRAPH_TRY(graph_gates_own(draft->context, &gates->concealed, &draft->owns_concealed));
-    return graph_labels_intern(draft->context, gates->concealed, label, strlen(label), &number);
-}
-
-static enum graph_status unite(struct graph_context *context, struct graph_labels **labels, bool *owned,
-                               const struct graph_labels *more)
-{
-    if (!*labels)
-        *labels = graph_labels_share(more);
-    if (!more || more == *labels)
-        return GRAPH_OK;
-    GRAPH_TRY(graph_gates_own(context, labels, owned));
-    return graph_labels_add_all(context, *labels, more, NULL);
+    return gates->declared ? graph_labels_include(draft->context, &gates->concealed, graph_span_of(label)) : GRAPH_OK;
 }
 
 static enum graph_status inherit_gates(struct graph_draft *draft, const struct graph_network *const *operands,
@@ -81,8 +55,8 @@ static enum graph_status inherit_gates(struct graph_draft *draft, const struct g
 
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || operands[i]->gates.declared != operands[i - 1]->gates.declared)
-            GRAPH_TRY(unite(draft->context, &gates->declared, &draft->owns_declared, operands[i]->gates.declared));
-        GRAPH_TRY(unite(draft->context, &gates->concealed, &draft->owns_concealed, operands[i]->gates.concealed));
+            GRAPH_TRY(graph_labels_unite(draft->context, &gates->declared, operands[i]->gates.declared));
+        GRAPH_TRY(graph_labels_unite(draft->context, &gates->concealed, operands[i]->gates.concealed));
     }
     return GRAPH_OK;
 }

@@ -18,9 +18,6 @@ struct graph_draft {
     struct graph_context *context;
     struct graph_network *network;
     struct graph_numbers weak; /* labels of `network` */
-    bool owns_hidden;          /* the table of hidden labels is not shared with an operand */
-    bool owns_declared;        /* likewise those of its gates */
-    bool owns_concealed;
 };
 
 /* Starts with the operands' components in order, their spelling and their history, and with no label or rule. */

@@ -4,6 +4,8 @@
  * all in operands' lists, form a group, and each group is one more way to take the labels of that key. */
 #include "network/operator_par.h"
 
+#include "lts/anatomy.h"
+
 #include <stdlib.h>
 
 struct entry {

@@ -1,5 +1,6 @@
 #include "network/operator_par.h"
 
+#include "lts/labels.h"
 #include "lts/weight.h"
 
 #include <assert.h>
@@ -30,11 +31,6 @@ const char *graph_par_text(const struct graph_par *par, uint32_t port)
     return graph_labels_text(par->operands[par->ports.items[port].operand]->labels, par->ports.items[port].label);
 }
 
-bool graph_label_has_gate(const char *label, const char *gate)
-{
-    return gate && graph_label_gate_length(label) == strlen(gate) && memcmp(label, gate, strlen(gate)) == 0;
-}
-
 enum graph_status graph_par_derive(struct graph_par *par, uint32_t result, uint32_t port)
 {
     struct graph_port origin = par->ports.items[port];
@@ -54,8 +50,7 @@ static enum graph_status add_ports(struct graph_par *par, uint32_t index, bool k
         GRAPH_TRY(GRAPH_PUSH(context, par->ports, (struct graph_port){index, label}));
 
     for (uint32_t label = 1, common = 0; label < count; label++) {
-        GRAPH_TRY(graph_labels_intern(context, par->labels, graph_labels_text(operand->labels, label),
-                                      graph_labels_length(operand->labels, label), &common));
+        GRAPH_TRY(graph_labels_adopt(context, par->labels, operand->labels, label, &common));
         GRAPH_TRY(GRAPH_PUSH(context, par->holders.pairs, graph_pair(common, first + label)));
         if (keep_labels)
             GRAPH_TRY(graph_par_derive(par, common, first + label));
@@ -167,7 +162,7 @@ enum graph_status graph_par_check_entry(const struct graph_par *par, const char 
 {
     const char *tau = par->draft.network->tau;
     bool internal = strcmp(text, graph_labels_text(par->labels, GRAPH_TAU)) == 0 || (tau && strcmp(text, tau) == 0);
-    if (internal && graph_labels_find(par->labels, text, strlen(text)) == GRAPH_NONE)
+    if (internal && !graph_labels_has(par->labels, text))
         return graph_fail(par->context, GRAPH_BAD_INPUT, "the internal action cannot be synchronized");
     if (!by_label && text[graph_label_gate_length(text)])
         return graph_fail(par->context, GRAPH_BAD_INPUT,

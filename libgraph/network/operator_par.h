@@ -74,7 +74,4 @@ GRAPH_MUST_CHECK enum graph_status graph_par_derive(struct graph_par *par, uint3
 
 const char *graph_par_text(const struct graph_par *par, uint32_t port);
 
-/* Whether the label's gate is `gate`, which may be NULL. */
-bool graph_label_has_gate(const char *label, const char *gate);
-
 #endif

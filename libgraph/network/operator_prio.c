@@ -57,8 +57,7 @@ static bool names_tau(const struct order *order, const struct graph_patterns *pa
 {
     for (size_t i = 0; i < patterns->count; i++) {
         const char *text = patterns->texts[i];
-        if (graph_spells_tau(order->job->tau, text) &&
-            graph_labels_find(order->lts->labels, text, strlen(text)) == GRAPH_NONE)
+        if (graph_spells_tau(order->job->tau, text) && !graph_labels_has(order->lts->labels, text))
             return true;
     }
     return false;

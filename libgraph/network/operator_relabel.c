@@ -6,7 +6,6 @@
 #include "lts/weight.h"
 #include "network/operator.h"
 
-#define USER_TAU "tau"
 #define POLL_INTERVAL 1024
 
 struct relabeller {
@@ -28,47 +27,18 @@ struct relabeller {
     bool cut;
 };
 
-static struct graph_span text_of(const struct graph_labels *labels, uint32_t label)
-{
-    return (struct graph_span){graph_labels_text(labels, label), graph_labels_length(labels, label)};
-}
-
 /* The modes that see a label as mere text cut and rename it as such. */
-static bool goes_by_parts(const struct graph_relabelling *job, struct graph_span label)
+static bool goes_by_parts(const struct graph_relabelling *job)
 {
     enum graph_match match = job->selection.patterns.match;
-    return (job->kind == GRAPH_RELABEL_HIDE || match == GRAPH_MATCH_USER || match == GRAPH_MATCH_GATE) &&
-           graph_label_is_multiple(label.text, label.length);
-}
-
-static enum graph_status collect_subjects(struct relabeller *relabeller)
-{
-    const struct graph_labels *labels = relabeller->operand->labels;
-    for (uint32_t label = 1, subject = 0; label < graph_labels_count(labels); label++) {
-        struct graph_span rest = text_of(labels, label);
-        if (!goes_by_parts(relabeller->job, rest))
-            continue;
-        if (!relabeller->subjects)
-            GRAPH_TRY(graph_labels_copy(relabeller->context, labels, &relabeller->subjects));
-        for (struct graph_span part; graph_label_next_part(&rest, &part);)
-            GRAPH_TRY(graph_labels_intern(relabeller->context, relabeller->subjects, part.text, part.length, &subject));
-    }
-
-    if (!relabeller->subjects)
-        relabeller->subjects = graph_labels_share(labels);
-    return GRAPH_OK;
-}
-
-static bool is_subject(const struct relabeller *relabeller, const char *text)
-{
-    return graph_labels_find(relabeller->subjects, text, strlen(text)) != GRAPH_NONE;
+    return job->kind == GRAPH_RELABEL_HIDE || match == GRAPH_MATCH_USER || match == GRAPH_MATCH_GATE;
 }
 
 static enum graph_status protect_tau(struct relabeller *relabeller)
 {
     const struct graph_relabelling *job = relabeller->job;
     struct graph_matcher *matcher = &relabeller->matcher;
-    bool named = matcher->names_tau && !is_subject(relabeller, USER_TAU);
+    bool named = matcher->names_tau && !graph_labels_has(relabeller->subjects, GRAPH_TAU_WORD);
     bool harmless = job->kind == GRAPH_RELABEL_HIDE || job->selection.all_but;
 
     for (uint32_t i = 0; i < matcher->source.count; i++) {
@@ -139,7 +109,7 @@ static enum graph_status map_subject(struct relabeller *relabeller, uint32_t sub
 
     if (relabeller->kept_parts > 0)
         GRAPH_TRY(graph_text_append(relabeller->context, image, "|", 1));
-    struct graph_span old = text_of(relabeller->subjects, subject);
+    struct graph_span old = graph_labels_span(relabeller->subjects, subject);
     if (selected && job->kind == GRAPH_RELABEL_RENAME)
         GRAPH_TRY(rename_subject(relabeller, subject, hit, &internal));
     else
@@ -165,9 +135,10 @@ static bool next_subject(const struct relabeller *relabeller, struct graph_span 
 
 static bool is_taken_whole(const struct relabeller *relabeller, uint32_t label)
 {
-    struct graph_span rest = text_of(relabeller->subjects, label);
+    struct graph_span rest = graph_labels_span(relabeller->subjects, label);
     enum graph_extent extent = relabeller->hits[label].extent;
-    if (extent == GRAPH_HIT_EQUAL || !goes_by_parts(relabeller->job, rest))
+    if (extent == GRAPH_HIT_EQUAL || !goes_by_parts(relabeller->job) ||
+        !graph_label_is_multiple(rest.text, rest.length))
         return true;
 
     for (uint32_t subject = 0; next_subject(relabeller, &rest, &subject);)
@@ -183,7 +154,7 @@ static enum graph_status map_label(struct relabeller *relabeller, uint32_t label
     image->count = relabeller->kept_parts = 0;
     relabeller->changed = relabeller->hidden = relabeller->cut = false;
 
-    struct graph_span text = text_of(relabeller->subjects, label);
+    struct graph_span text = graph_labels_span(relabeller->subjects, label);
     struct graph_span rest = text;
     if (is_taken_whole(relabeller, label))
         GRAPH_TRY(map_subject(relabeller, label, relabeller->hits[label]));
@@ -233,7 +204,9 @@ static enum graph_status relabel(struct relabeller *relabeller)
     struct graph_context *context = relabeller->context;
     const struct graph_network *operand = relabeller->operand;
     GRAPH_TRY(graph_draft_start(context, &relabeller->draft, &operand, 1));
-    GRAPH_TRY(collect_subjects(relabeller));
+    relabeller->subjects = graph_labels_share(operand->labels);
+    if (goes_by_parts(relabeller->job))
+        GRAPH_TRY(graph_labels_include_parts(context, &relabeller->subjects, operand->labels));
     GRAPH_TRY(match_subjects(relabeller));
 
     uint32_t count = graph_labels_count(operand->labels);
@@ -317,7 +290,7 @@ static enum graph_status apply(struct graph_context *context, const struct graph
                                struct graph_relabelling job, struct graph_network **result)
 {
     uint32_t culprit = 0;
-    job.tau[0] = job.selection.patterns.match == GRAPH_MATCH_USER ? USER_TAU : GRAPH_CADP_TAU;
+    job.tau[0] = job.selection.patterns.match == GRAPH_MATCH_USER ? GRAPH_TAU_WORD : GRAPH_CADP_TAU;
     job.tau[1] = network->tau;
     return graph_apply_relabelling(context, network, &job, &culprit, result);
 }

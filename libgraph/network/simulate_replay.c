@@ -5,6 +5,7 @@
  * A lasso is possible if a cycle of nodes passes its end; that is looked for each time the graph has doubled. */
 #include "graph/simulate.h"
 
+#include "lts/labels.h"
 #include "network/simulate_runs.h"
 #include "network/states.h"
 #include "network/trace.h"
@@ -63,9 +64,7 @@ static enum graph_status take_in_hand(struct search *search, uint32_t node)
     search->place = place_of(search, node);
     search->wanted = search->place < search->sequence.count ? search->word[search->place] : GRAPH_NONE;
     if (search->wanted != GRAPH_NONE && search->wanted != GRAPH_TAU)
-        search->wanted =
-            graph_labels_find(search->stepper.network->labels, graph_labels_text(search->labels, search->wanted),
-                              graph_labels_length(search->labels, search->wanted));
+        search->wanted = graph_labels_translate(search->stepper.network->labels, search->labels, search->wanted);
 
     search->steps.count = 0;
     return graph_successors(search->context, &search->stepper, state_of(search, node), &search->steps);

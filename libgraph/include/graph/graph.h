@@ -23,7 +23,9 @@
 #include "graph/rule_file.h"
 #include "graph/simulate.h"
 #include "graph/source.h"
+#include "graph/text.h"
 #include "graph/trace.h"
+#include "graph/tree.h"
 #include "graph/valuation.h"
 #include "graph/verify.h"
 

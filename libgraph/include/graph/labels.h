@@ -35,6 +35,9 @@ GRAPH_MUST_CHECK enum graph_status graph_labels_add_all(struct graph_context *co
 /* The number of a visible label, or GRAPH_NONE. */
 uint32_t graph_labels_find(const struct graph_labels *labels, const char *text, size_t length);
 
+/* Whether a visible label has this terminated text. */
+bool graph_labels_has(const struct graph_labels *labels, const char *text);
+
 /* Counts the internal action too. */
 uint32_t graph_labels_count(const struct graph_labels *labels);
 

@@ -22,14 +22,9 @@ void graph_free(void *block);
             graph_free(graph_blocks[graph_block]);                                                                     \
     } while (0)
 
-/* A terminated copy of `length` bytes, or NULL as above. */
+/* A terminated copy of `length` bytes or of a whole string, or NULL as above. */
 char *graph_copy_text(struct graph_context *context, const char *text, size_t length);
-
-/* Cuts the trailing `blanks` off `text`, and returns what follows the leading ones. */
-char *graph_trim(char *text, const char *blanks);
-
-/* The length of the character that starts `text`, or 0 if that is a zero byte or not UTF-8. */
-size_t graph_character_length(const char *text, size_t length);
+char *graph_copy_string(struct graph_context *context, const char *text);
 
 /* The formatted text, or NULL as above. */
 GRAPH_PRINTF(2) char *graph_format(struct graph_context *context, const char *format, ...);

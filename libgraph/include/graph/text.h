@@ -1,4 +1,4 @@
-/* Reading a text file that people write, all at once. */
+/* Text as people write it, the same in any locale. */
 #ifndef GRAPH_TEXT_H
 #define GRAPH_TEXT_H
 
@@ -6,6 +6,12 @@
 
 #define GRAPH_MAX_TEXT_SIZE ((size_t)1 << 30)
 #define GRAPH_NO_BREAK_SPACE "\xc2\xa0"
+
+/* Cuts the trailing `blanks` off `text`, and returns what follows the leading ones. */
+char *graph_trim(char *text, const char *blanks);
+
+/* The length of the character that starts `text`, or 0 if that is a zero byte or not UTF-8. */
+size_t graph_character_length(const char *text, size_t length);
 
 /* The bytes that a UTF-8 byte-order mark takes at the start of `text`, which is terminated or has three bytes. */
 size_t graph_byte_order_mark(const char *text);

@@ -1,42 +1,14 @@
 /* A line is put together from pieces that were spelt beforehand, by copies of a fixed size that may run past its end.
  */
-#include "io/text.h"
+#include "io/lines.h"
 
 #include "base/parallel.h"
-#include "io/placer.h"
+#include "lts/rows.h"
 
 #define BLOCK_SIZE ((size_t)1 << 18) /* about */
 #define COPY_SIZE 32
 #define NUMBERS_SIZE 21 /* the opening and two numbers at most */
 #define EIGHT_DIGITS 100000000U
-
-size_t graph_character_length(const char *text, size_t length)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t first = (unsigned char)text[0];
-    if (first < 0x80)
-        return first != 0;
-
-    size_t size = (size_t)__builtin_clz(~(first << 24));
-    if (size < 2 || size > 4 || size > length)
-        return 0;
-
-    uint32_t code = first & 0x7fU >> size;
-    for (size_t i = 1; i < size; i++) {
-        if (((unsigned char)text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | ((unsigned char)text[i] & 0x3f);
-    }
-    return code >= least[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
-}
-
-bool graph_is_text(const char *text, size_t length)
-{
-    for (size_t i = 0, size = 0; i < length; i += size)
-        if ((size = graph_character_length(text + i, length - i)) == 0)
-            return false;
-    return true;
-}
 
 struct writer {
     struct graph_context *context;

@@ -1,13 +1,10 @@
-/* What the text formats share: checking UTF-8, and writing a line for each transition. */
-#ifndef IO_TEXT_H
-#define IO_TEXT_H
+/* Writing a line of text for each transition. */
+#ifndef IO_LINES_H
+#define IO_LINES_H
 
 #include "graph/lts.h"
 #include "graph/memory.h"
 #include "io/blocks.h"
-
-/* Whether all of it is such characters. */
-bool graph_is_text(const char *text, size_t length);
 
 /* The header, then OPENING SOURCE MIDDLE TARGET ENDING for each transition, then the footer. */
 struct graph_lines {
