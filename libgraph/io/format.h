@@ -42,7 +42,8 @@ struct graph_reading;
 struct graph_sequences;
 GRAPH_MUST_CHECK enum graph_status graph_sequences_parse(struct graph_reading *reading, struct graph_sequences *result);
 
-/* Refuses labels that would not read back from a format without escapes, which spells the internal action `tau`. */
+/* Refuses labels that would not read back from a format without escapes, in which the internal action is spelt as
+ * `tau` says. `holds_quotes` is whether a label may have a double quote in it. */
 GRAPH_MUST_CHECK enum graph_status graph_check_labels(const struct graph_writing *writing, const char *tau,
                                                       const char *format, bool holds_quotes);
 

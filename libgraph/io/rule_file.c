@@ -3,7 +3,7 @@
 
 #include "graph/text.h"
 #include "lts/pattern_matcher.h"
-#include "network/operator_par.h"
+#include "network/operator.h"
 
 #include <strings.h>
 

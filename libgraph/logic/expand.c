@@ -2,6 +2,7 @@
  * parameters before it. */
 #include "logic/outline.h"
 #include "logic/parameters.h"
+#include "logic/properties.h"
 #include "logic/statement.h"
 
 #include <stdlib.h>

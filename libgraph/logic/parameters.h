@@ -15,6 +15,9 @@ struct graph_origin {
     char *text;
 };
 
+/* Gives up a reference. Takes NULL. */
+void graph_origin_free(struct graph_origin *origin);
+
 /* All its places are in the origin. */
 struct graph_template {
     struct graph_origin *origin;
@@ -53,22 +56,6 @@ struct graph_value {
     int64_t number;
     char digits[GRAPH_NUMBER_SIZE];
 };
-
-void graph_property_release(struct graph_property *property);
-
-/* Releases the properties from the `count`th on. */
-void graph_properties_truncate(struct graph_properties *properties, size_t count);
-
-/* Whether the input is to blame, and not a budget or an interrupt. */
-static inline bool graph_is_forgivable(enum graph_status status)
-{
-    return status == GRAPH_BAD_INPUT || status == GRAPH_TOO_LARGE || status == GRAPH_SYSTEM_ERROR;
-}
-
-/* Appends a property whose fault is the present message. It takes the texts of `property`, whose name and place are
- * NULL if there was no memory for them. */
-GRAPH_MUST_CHECK enum graph_status graph_append_fault(struct graph_context *context, struct graph_property property,
-                                                      struct graph_properties *properties);
 
 /* The parameter that the word at `place` names, which now counts as used, or NULL. */
 struct graph_parameter *graph_find_parameter(struct graph_bindings *bindings, const char *place);

@@ -2,6 +2,7 @@
  *
  * The keys are taken one at a time. The entries of a key that have the same degree, and are all in the common list or
  * all in operands' lists, form a group, and each group is one more way to take the labels of that key. */
+#include "base/intern.h"
 #include "network/operator_par.h"
 
 #include "lts/anatomy.h"

@@ -7,25 +7,6 @@
 
 #define POLL_INTERVAL 4096
 
-enum graph_status graph_buckets_close(struct graph_context *context, struct graph_buckets *buckets, size_t key_count)
-{
-    GRAPH_TRY(GRAPH_NEW(context, buckets->first, key_count + 1));
-    if (buckets->pairs.count > 0)
-        buckets->pairs.count = graph_sort_unique(buckets->pairs.items, buckets->pairs.count);
-
-    for (size_t i = 0; i < buckets->pairs.count; i++)
-        buckets->first[graph_pair_high(buckets->pairs.items[i]) + 1]++;
-    for (size_t key = 0; key < key_count; key++)
-        buckets->first[key + 1] += buckets->first[key];
-    return GRAPH_OK;
-}
-
-void graph_buckets_release(struct graph_buckets *buckets)
-{
-    graph_free(buckets->pairs.items);
-    graph_free(buckets->first);
-}
-
 const char *graph_par_text(const struct graph_par *par, uint32_t port)
 {
     return graph_labels_text(par->operands[par->ports.items[port].operand]->labels, par->ports.items[port].label);
@@ -277,59 +258,4 @@ enum graph_status graph_par_join_holders(struct graph_par *par, uint32_t label, 
     enum graph_status status = graph_par_join(par, ports, count, result);
     graph_free(ports);
     return status;
-}
-
-/* Which operands have which gate. */
-struct owners {
-    struct graph_interner gates;
-    uint32_t *gate_of; /* by label */
-    struct graph_buckets operands;
-};
-
-static enum graph_status find_owners(const struct graph_par *par, struct owners *owners)
-{
-    struct graph_context *context = par->context;
-    GRAPH_TRY(GRAPH_NEW(context, owners->gate_of, graph_labels_count(par->labels)));
-    for (uint32_t label = 1; label < graph_labels_count(par->labels); label++) {
-        const char *text = graph_labels_text(par->labels, label);
-        if (graph_label_is_delay(text))
-            continue;
-
-        GRAPH_TRY(graph_intern(context, &owners->gates, text, graph_label_gate_length(text), &owners->gate_of[label]));
-        for (size_t i = 0; i < graph_buckets_size(&par->holders, label); i++) {
-            uint32_t operand = par->ports.items[graph_buckets_at(&par->holders, label, i)].operand;
-            GRAPH_TRY(GRAPH_PUSH(context, owners->operands.pairs, graph_pair(owners->gate_of[label], operand)));
-        }
-    }
-    return graph_buckets_close(context, &owners->operands, graph_interner_count(&owners->gates));
-}
-
-static enum graph_status join_owners(struct graph_par *par, struct owners *owners)
-{
-    GRAPH_TRY(find_owners(par, owners));
-    for (uint32_t label = 1; label < graph_labels_count(par->labels); label++) {
-        size_t count = graph_buckets_size(&par->holders, label);
-        if (graph_label_is_delay(graph_labels_text(par->labels, label))) {
-            for (size_t i = 0; i < count; i++)
-                GRAPH_TRY(graph_par_join(par, &(uint32_t){graph_buckets_at(&par->holders, label, i)}, 1, label));
-        } else if (count == graph_buckets_size(&owners->operands, owners->gate_of[label])) {
-            GRAPH_TRY(graph_par_join_holders(par, label, label));
-        }
-    }
-    return GRAPH_OK;
-}
-
-enum graph_status graph_par_shared(struct graph_context *context, const struct graph_network *const *operands,
-                                   size_t count, struct graph_network **result)
-{
-    struct graph_par par;
-    struct owners owners = {0};
-    enum graph_status status = graph_par_start(context, &par, operands, count, true);
-    if (status == GRAPH_OK)
-        status = join_owners(&par, &owners);
-
-    graph_interner_release(&owners.gates);
-    graph_free(owners.gate_of);
-    graph_buckets_release(&owners.operands);
-    return graph_par_finish(&par, status, result);
 }

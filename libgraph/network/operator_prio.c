@@ -1,8 +1,8 @@
 /* Priorities. The order is kept between the levels of the chains, which are few, and not between labels, which may be
  * millions: each level has the set of levels that lie below it, in its own chain or by way of labels that occur.
  * A set of labels outranks a label if some level of that label is below some level of one of theirs. */
-#include "base/bits.h"
-#include "network/operator_par.h"
+#include "base/buckets.h"
+#include "network/operator.h"
 
 #define POLL_INTERVAL 4096
 

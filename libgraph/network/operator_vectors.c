@@ -1,5 +1,6 @@
 /* Parallel composition by vectors. A vector of gates stands for one vector of labels for each list of offers that its
  * first participant has. Its result is in the alphabet with the offers of every participant, fit or not. */
+#include "base/intern.h"
 #include "lts/anatomy.h"
 #include "network/operator_par.h"
 
