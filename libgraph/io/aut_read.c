@@ -18,7 +18,7 @@
 
 struct part {
     struct aut_scan scan;
-    struct graph_batch batch;
+    struct graph_transition_batch batch;
     size_t first_fresh; /* where `fresh_labels` has the labels of its fresh spellings */
     char padding[GRAPH_CACHE_PADDING];
 };
@@ -146,8 +146,8 @@ static enum graph_status admit_part(struct reader *reader, struct part *part)
         return FAIL_AT(reader, reader->header_line, GRAPH_BAD_INPUT,
                        "the header declares %" PRIu64 " transitions, but more follow", reader->header.transition_count);
 
-    part->batch =
-        (struct graph_batch){scan->transitions.items, (uint32_t)scan->transitions.count, .ordered = scan->ordered};
+    part->batch = (struct graph_transition_batch){scan->transitions.items, (uint32_t)scan->transitions.count,
+                                                  .ordered = scan->ordered};
     graph_placer_admit(&reader->placer, &part->batch);
     return GRAPH_OK;
 }

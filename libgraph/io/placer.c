@@ -17,7 +17,7 @@ enum graph_status graph_placer_start(struct graph_placer *placer, uint64_t expec
     return graph_lts_new(placer->context, least(placer->state_count, transitions + 1), transitions, 1, &placer->lts);
 }
 
-void graph_placer_admit(struct graph_placer *placer, struct graph_batch *batch)
+void graph_placer_admit(struct graph_placer *placer, struct graph_transition_batch *batch)
 {
     batch->place = placer->admitted;
     batch->first_row = placer->started_rows;
@@ -73,7 +73,7 @@ enum graph_status graph_placer_reserve(struct graph_placer *placer, uint32_t lab
 }
 
 /* Backwards, each transition overwrites the start of its row, and a gap between sources is the only branch. */
-static void start_rows(uint32_t *offsets, const struct graph_batch *batch)
+static void start_rows(uint32_t *offsets, const struct graph_transition_batch *batch)
 {
     const struct graph_transition *transitions = batch->transitions;
     uint32_t place = batch->place;
@@ -89,7 +89,7 @@ static void start_rows(uint32_t *offsets, const struct graph_batch *batch)
     }
 }
 
-void graph_placer_place(const struct graph_placer *placer, const struct graph_batch *batch)
+void graph_placer_place(const struct graph_placer *placer, const struct graph_transition_batch *batch)
 {
     const struct graph_transition *transitions = batch->transitions;
     struct graph_lts lts = {.packed_labels = placer->lts->packed_labels, .label_shift = placer->lts->label_shift};

@@ -7,7 +7,7 @@
 
 #include "graph/lts.h"
 
-struct graph_batch {
+struct graph_transition_batch {
     const struct graph_transition *transitions;
     uint32_t count;
     bool ordered; /* its sources do not decrease */
@@ -35,9 +35,9 @@ struct graph_placer {
 GRAPH_MUST_CHECK enum graph_status graph_placer_start(struct graph_placer *placer, uint64_t expected);
 
 /* A round admits batches in order, within the declared counts, then reserves once, then places them from any thread. */
-void graph_placer_admit(struct graph_placer *placer, struct graph_batch *batch);
+void graph_placer_admit(struct graph_placer *placer, struct graph_transition_batch *batch);
 GRAPH_MUST_CHECK enum graph_status graph_placer_reserve(struct graph_placer *placer, uint32_t label_count);
-void graph_placer_place(const struct graph_placer *placer, const struct graph_batch *batch);
+void graph_placer_place(const struct graph_placer *placer, const struct graph_transition_batch *batch);
 
 /* Completes `placer->lts` once all transitions are placed. Each row keeps their order. */
 GRAPH_MUST_CHECK enum graph_status graph_placer_finish(struct graph_placer *placer);

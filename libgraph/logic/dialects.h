@@ -5,7 +5,7 @@
 #include "logic/formula.h"
 
 /* One formula, with the definitions before it. */
-struct graph_source {
+struct graph_formula_text {
     const char *file;  /* for messages, and to find libraries beside it */
     const char *text;  /* all of the file, terminated */
     const char *start; /* the part of it to read */
@@ -13,11 +13,11 @@ struct graph_source {
 };
 
 /* CADP's MCL, without data. */
-GRAPH_MUST_CHECK enum graph_status graph_parse_mcl(struct graph_context *context, const struct graph_source *source,
-                                                   struct graph_formula **result);
+GRAPH_MUST_CHECK enum graph_status
+graph_parse_mcl(struct graph_context *context, const struct graph_formula_text *source, struct graph_formula **result);
 
 /* mCRL2's modal formulas, without data. */
-GRAPH_MUST_CHECK enum graph_status graph_parse_mcf(struct graph_context *context, const struct graph_source *source,
-                                                   struct graph_formula **result);
+GRAPH_MUST_CHECK enum graph_status
+graph_parse_mcf(struct graph_context *context, const struct graph_formula_text *source, struct graph_formula **result);
 
 #endif

@@ -407,7 +407,7 @@ static uint32_t parse_file(struct parser *parser)
     return parser->length == 0 ? root : expected(parser, "the end of the formula");
 }
 
-enum graph_status graph_parse_mcf(struct graph_context *context, const struct graph_source *source,
+enum graph_status graph_parse_mcf(struct graph_context *context, const struct graph_formula_text *source,
                                   struct graph_formula **result)
 {
     struct parser parser = {.scanner = {.context = context, .file = source->file, .text = source->text},

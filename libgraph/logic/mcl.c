@@ -392,7 +392,7 @@ static enum graph_status parse_state(struct graph_mcl_parser *parser, struct val
     return parse_connected(parser, parse_state_operand, 0, value);
 }
 
-static enum graph_status parse_source(struct graph_mcl_parser *parser, const struct graph_source *source,
+static enum graph_status parse_source(struct graph_mcl_parser *parser, const struct graph_formula_text *source,
                                       struct graph_formula **result)
 {
     struct graph_syntax *syntax = &parser->syntax;
@@ -411,7 +411,7 @@ static enum graph_status parse_source(struct graph_mcl_parser *parser, const str
     return status;
 }
 
-enum graph_status graph_parse_mcl(struct graph_context *context, const struct graph_source *source,
+enum graph_status graph_parse_mcl(struct graph_context *context, const struct graph_formula_text *source,
                                   struct graph_formula **result)
 {
     struct graph_mcl_parser parser = {.input.context = context};

@@ -72,7 +72,7 @@ static enum graph_status find(struct graph_mcl_input *input, const struct graph_
          library++) {
         if (graph_mcl_is(name, library->name)) {
             const char *text = library->text;
-            file->source = (struct graph_source){library->path, text, text, text + strlen(text)};
+            file->source = (struct graph_formula_text){library->path, text, text, text + strlen(text)};
             file->built_in = true;
             file->identity = graph_copy_text(input->context, library->name, name->length);
             return file->identity ? GRAPH_OK : GRAPH_OUT_OF_MEMORY;
@@ -99,7 +99,7 @@ static enum graph_status load(struct graph_mcl_input *input, const struct graph_
         enum graph_status status = graph_read_text(input->context, file->path, &file->text, &length);
         if (status != GRAPH_OK)
             return graph_mcl_fail(input, status, name, "%s", graph_message(input->context));
-        file->source = (struct graph_source){file->path, file->text, file->text, file->text + length};
+        file->source = (struct graph_formula_text){file->path, file->text, file->text, file->text + length};
     }
     GRAPH_TRY(GRAPH_PUSH(input->context, input->files, *file));
     *file = (struct graph_mcl_file){0};

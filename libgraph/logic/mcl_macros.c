@@ -244,7 +244,7 @@ static enum graph_status read_last_file(struct expander *expander)
     }
 }
 
-enum graph_status graph_mcl_expand(struct graph_mcl_input *input, const struct graph_source *source)
+enum graph_status graph_mcl_expand(struct graph_mcl_input *input, const struct graph_formula_text *source)
 {
     GRAPH_TRY(GRAPH_PUSH(input->context, input->files, (struct graph_mcl_file){.source = *source}));
     struct expander expander = {.input = input};

@@ -60,7 +60,7 @@ const struct graph_mcl_file *graph_mcl_file_at(const struct graph_mcl_input *inp
 
 static void point_at(const struct graph_mcl_input *input, const char *place, const char *complaint)
 {
-    const struct graph_source *source = &graph_mcl_file_at(input, place)->source;
+    const struct graph_formula_text *source = &graph_mcl_file_at(input, place)->source;
     struct graph_scanner scanner = {.context = input->context, .file = source->file, .text = source->text};
     graph_point_at(&scanner, place, "%s", complaint);
 }

@@ -35,7 +35,7 @@ struct graph_mcl_tokens {
 };
 
 struct graph_mcl_file {
-    struct graph_source source;
+    struct graph_formula_text source;
     bool built_in;
     char *path; /* these three are owned, or NULL */
     char *text;
@@ -51,7 +51,8 @@ struct graph_mcl_input {
 };
 
 /* Fills in `files` and `tokens`. On failure the input still needs its release. */
-GRAPH_MUST_CHECK enum graph_status graph_mcl_expand(struct graph_mcl_input *input, const struct graph_source *source);
+GRAPH_MUST_CHECK enum graph_status graph_mcl_expand(struct graph_mcl_input *input,
+                                                    const struct graph_formula_text *source);
 void graph_mcl_release(struct graph_mcl_input *input);
 
 /* Appends the tokens of a file, and then MCL_END. */

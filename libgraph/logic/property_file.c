@@ -240,7 +240,7 @@ static enum graph_status read_whole(struct reader *reader, size_t length, struct
 {
     struct graph_context *context = reader->scanner.context;
     const char *text = reader->scanner.text;
-    struct graph_source source = {reader->scanner.file, text, text, text + length};
+    struct graph_formula_text source = {reader->scanner.file, text, text, text + length};
     struct graph_property property = {.logic = reader->options.logic, .is_forgiven = reader->options.forgives};
     GRAPH_TRY(graph_parse_dialect(context, property.logic, &source, &property.formula));
 

@@ -54,7 +54,7 @@ static enum graph_status parse_copy(const struct graph_scanner *scanner, enum gr
         return GRAPH_OUT_OF_MEMORY;
 
     graph_blank_comments(text + offset);
-    struct graph_source source = {scanner->file, text, text + offset, text + strlen(text)};
+    struct graph_formula_text source = {scanner->file, text, text + offset, text + strlen(text)};
     enum graph_status status = graph_parse_dialect(scanner->context, logic, &source, result);
     graph_free(text);
     return status;
@@ -249,7 +249,7 @@ enum graph_status graph_parse_statement(struct graph_scanner *scanner, struct gr
 }
 
 enum graph_status graph_parse_dialect(struct graph_context *context, enum graph_logic logic,
-                                      const struct graph_source *source, struct graph_formula **result)
+                                      const struct graph_formula_text *source, struct graph_formula **result)
 {
     return (logic == GRAPH_LOGIC_MCL ? graph_parse_mcl : graph_parse_mcf)(context, source, result);
 }

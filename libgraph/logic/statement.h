@@ -14,7 +14,7 @@ enum graph_logic graph_marker(const struct graph_scanner *scanner);
 
 /* `logic` is MCL or mCRL2's. */
 GRAPH_MUST_CHECK enum graph_status graph_parse_dialect(struct graph_context *context, enum graph_logic logic,
-                                                       const struct graph_source *source,
+                                                       const struct graph_formula_text *source,
                                                        struct graph_formula **result);
 
 #endif

@@ -6,7 +6,7 @@
 #include "graph/simulate.h"
 
 #include "lts/labels.h"
-#include "network/simulate_runs.h"
+#include "network/simulate_ways.h"
 #include "network/states.h"
 #include "network/trace.h"
 
@@ -29,7 +29,7 @@ struct search {
     struct graph_numbers next; /* by node: the one after it in its queue */
     GRAPH_VECTOR(struct queue) queues;
     GRAPH_VECTOR(struct graph_transition) edges;
-    struct graph_runs runs;
+    struct graph_ways ways;
     struct graph_numbers way;
     struct graph_replay result;
 
@@ -187,13 +187,13 @@ static enum graph_status trace_way(struct search *search)
 
 static enum graph_status analyse(struct search *search)
 {
-    return graph_runs_analyse(search->context, &search->runs, search->nodes.count, search->edges.items,
+    return graph_ways_analyse(search->context, &search->ways, search->nodes.count, search->edges.items,
                               search->edges.count);
 }
 
 static enum graph_status trace_path(struct search *search, uint32_t goal)
 {
-    GRAPH_TRY(graph_runs_connect(search->context, &search->runs, 0, goal, true, &search->way));
+    GRAPH_TRY(graph_ways_connect(search->context, &search->ways, 0, goal, true, &search->way));
     GRAPH_TRY(trace_way(search));
     GRAPH_TRY(take_in_hand(search, goal));
     search->result.trace.ending = search->steps.count ? GRAPH_ENDS_OPEN : GRAPH_ENDS_STUCK;
@@ -206,14 +206,14 @@ static enum graph_status look_for_lasso(struct search *search)
     for (size_t i = 0; i < search->edges.count; i++) {
         struct graph_transition edge = search->edges.items[i];
         if (edge.label != GRAPH_EDGE_ADVANCES || place_of(search, edge.target) != search->sequence.cycle ||
-            search->runs.component[edge.source] != search->runs.component[edge.target])
+            search->ways.component[edge.source] != search->ways.component[edge.target])
             continue;
 
         search->result.possible = true;
         search->result.trace.ending = GRAPH_ENDS_IN_CYCLE;
-        GRAPH_TRY(graph_runs_connect(search->context, &search->runs, 0, edge.target, false, &search->way));
+        GRAPH_TRY(graph_ways_connect(search->context, &search->ways, 0, edge.target, false, &search->way));
         search->result.trace.cycle = search->way.count;
-        GRAPH_TRY(graph_runs_connect(search->context, &search->runs, edge.target, edge.source, false, &search->way));
+        GRAPH_TRY(graph_ways_connect(search->context, &search->ways, edge.target, edge.source, false, &search->way));
         GRAPH_TRY(GRAPH_PUSH(search->context, search->way, edge.target));
         return trace_way(search);
     }
@@ -270,7 +270,7 @@ static enum graph_status note_offers(struct search *search, uint32_t node, bool 
 /* All nodes have been visited and analysed. */
 static enum graph_status explain(struct search *search)
 {
-    const uint32_t *depth = search->runs.depth;
+    const uint32_t *depth = search->ways.depth;
     uint32_t deepest = 0;
     for (uint32_t node = 0; node < search->nodes.count; node++)
         deepest = depth[node] > depth[deepest] ? node : deepest;
@@ -313,7 +313,7 @@ static enum graph_status run_and_release(struct search search, const struct grap
 
     graph_stepper_release(&search.stepper);
     graph_states_release(&search.nodes);
-    graph_runs_release(&search.runs);
+    graph_ways_release(&search.ways);
     graph_free(search.next.items);
     graph_free(search.queues.items);
     graph_free(search.edges.items);

@@ -25,7 +25,7 @@ enum graph_status graph_groups_clear(struct graph_groups *groups)
     struct graph_context *context = groups->partition->context;
     groups->groups.count = groups->signatures.count = groups->entries.count = groups->slots.count = 0;
     groups->broke_unit = false;
-    GRAPH_TRY(GRAPH_PUSH(context, groups->groups, (struct graph_group){0}));
+    GRAPH_TRY(GRAPH_PUSH(context, groups->groups, (struct graph_signed_group){0}));
     return GRAPH_PUSH(context, groups->signatures, (struct graph_weak_signature){0});
 }
 
@@ -80,7 +80,7 @@ static enum graph_status make_room(struct graph_groups *groups, size_t more)
 INLINE uint32_t new_group(struct graph_groups *groups, size_t index, uint64_t key, uint32_t block)
 {
     uint32_t group = (uint32_t)groups->groups.count++;
-    groups->groups.items[group] = (struct graph_group){.hash = key, .block = block};
+    groups->groups.items[group] = (struct graph_signed_group){.hash = key, .block = block};
     groups->slots.items[index] = group;
     return group;
 }
@@ -91,7 +91,7 @@ INLINE uint32_t strong_group(struct graph_groups *groups, uint64_t hash, uint32_
     uint64_t key = key_of(hash, parent ? parent : block);
     size_t index = home_of(groups, key);
     for (uint32_t group; (group = groups->slots.items[index]); index = (index + 1) & (groups->slots.count - 1)) {
-        const struct graph_group *found = &groups->groups.items[group];
+        const struct graph_signed_group *found = &groups->groups.items[group];
         if (found->hash == key && found->block == block &&
             (!parent || (groups->signatures.items[group].parent == parent && group != parent)))
             return group;
@@ -119,7 +119,7 @@ INLINE enum graph_status weak_group(struct graph_groups *groups, const struct un
     uint64_t key = key_of(unit->hash & groups->partition->hash_mask, unit->block);
     size_t index = home_of(groups, key);
     for (uint32_t group; (group = groups->slots.items[index]); index = (index + 1) & (groups->slots.count - 1)) {
-        const struct graph_group *found = &groups->groups.items[group];
+        const struct graph_signed_group *found = &groups->groups.items[group];
         const struct graph_weak_signature *signature = &groups->signatures.items[group];
         if (found->hash == key && found->block == unit->block && signature->parent == group &&
             signature->length == unit->count && covers(groups, group, unit)) {
@@ -154,8 +154,8 @@ INLINE uint32_t settle(struct graph_groups *groups, uint32_t state, uint64_t str
 }
 
 /* Adds a state's entries, and those of its inert steps out of the unit, to the unit so far. */
-static enum graph_status gather(struct graph_groups *groups, const struct graph_record *record, const uint64_t *entries,
-                                const uint32_t *inert)
+static enum graph_status gather(struct graph_groups *groups, const struct graph_signature *record,
+                                const uint64_t *entries, const uint32_t *inert)
 {
     struct graph_words *unit = &groups->unit_entries;
     GRAPH_TRY(
@@ -193,7 +193,7 @@ static enum graph_status group_gathered(struct graph_groups *groups, uint32_t bl
     return weak_group(groups, &unit, result);
 }
 
-static enum graph_status add_member(struct graph_groups *groups, const struct graph_record *record,
+static enum graph_status add_member(struct graph_groups *groups, const struct graph_signature *record,
                                     const uint64_t *entries, const uint32_t *inert)
 {
     const struct graph_partition *partition = groups->partition;
@@ -220,8 +220,8 @@ static enum graph_status add_member(struct graph_groups *groups, const struct gr
 }
 
 /* Most states have no inert step, or only into one group that covers them. */
-INLINE enum graph_status add_single(struct graph_groups *groups, const struct graph_record *record, uint64_t *entries,
-                                    const uint32_t *inert)
+INLINE enum graph_status add_single(struct graph_groups *groups, const struct graph_signature *record,
+                                    uint64_t *entries, const uint32_t *inert)
 {
     struct unit unit = {.count = record->entry_count, .hash = record->weak_hash, .block = record->block};
     unit.entries = entries;
@@ -243,13 +243,13 @@ INLINE enum graph_status add_single(struct graph_groups *groups, const struct gr
     return GRAPH_OK;
 }
 
-INLINE void prefetch(const struct graph_groups *groups, const struct graph_record *records, size_t left, bool weak)
+INLINE void prefetch(const struct graph_groups *groups, const struct graph_signature *records, size_t left, bool weak)
 {
     if (left <= 2 * AHEAD)
         return;
 
-    const struct graph_record *far = &records[2 * AHEAD];
-    const struct graph_record *near = &records[AHEAD];
+    const struct graph_signature *far = &records[2 * AHEAD];
+    const struct graph_signature *near = &records[AHEAD];
     const uint32_t *slots = groups->slots.items;
     __builtin_prefetch(&groups->group[graph_order_state(far->state)], 1);
     __builtin_prefetch(&slots[home_of(groups, key_of(weak ? far->weak_hash : far->strong_hash, far->block))]);
@@ -265,7 +265,7 @@ static enum graph_status add_weak(struct graph_groups *groups, const struct grap
     uint64_t *entries = signatures->entries.items;
     const uint32_t *inert = signatures->inert.items;
     for (size_t i = 0; i < signatures->records.count; i++) {
-        const struct graph_record *record = &signatures->records.items[i];
+        const struct graph_signature *record = &signatures->records.items[i];
         prefetch(groups, record, signatures->records.count - i, true);
         if (signatures->inert.count > (size_t)(inert - signatures->inert.items) + 4 * AHEAD + 4)
             for (size_t j = 0; j < 4; j++)
@@ -290,7 +290,7 @@ enum graph_status graph_groups_add(struct graph_groups *groups, const struct gra
         return add_weak(groups, signatures);
 
     for (size_t i = 0; i < count; i++) {
-        const struct graph_record *record = &signatures->records.items[i];
+        const struct graph_signature *record = &signatures->records.items[i];
         prefetch(groups, record, count - i, false);
 
         uint32_t group = strong_group(groups, record->strong_hash, record->block, CLEAN);

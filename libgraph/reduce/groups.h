@@ -4,7 +4,7 @@
 
 #include "reduce/signature.h"
 
-struct graph_group {
+struct graph_signed_group {
     uint64_t hash;
     uint32_t block;
     uint32_t count; /* of its states */
@@ -22,7 +22,7 @@ struct graph_groups {
     const uint64_t *dirty; /* by state: it is signed in this round */
     uint32_t *group;       /* by state: 0 until it has one; the caller clears it again */
 
-    GRAPH_VECTOR(struct graph_group) groups; /* from 1 */
+    GRAPH_VECTOR(struct graph_signed_group) groups; /* from 1 */
     GRAPH_VECTOR(struct graph_weak_signature) signatures;
     struct graph_words entries;
     struct graph_numbers slots;

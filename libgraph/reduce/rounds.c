@@ -91,7 +91,7 @@ static enum graph_status sign_and_group(struct rounds *rounds)
 /* Replaces the block of each group by its new one, or by KEEPS. */
 static enum graph_status number_groups(struct rounds *rounds)
 {
-    struct graph_group *groups = rounds->groups.groups.items;
+    struct graph_signed_group *groups = rounds->groups.groups.items;
     size_t count = rounds->groups.groups.count;
     GRAPH_TRY(GRAPH_RESERVE(rounds->partition->context, rounds->blocks, rounds->blocks.count + count));
     struct block *blocks = rounds->blocks.items;
@@ -127,7 +127,7 @@ static enum graph_status number_groups(struct rounds *rounds)
 /* Returns whether the state moved. */
 static inline bool move_state(struct rounds *rounds, uint32_t state)
 {
-    const struct graph_group *group = &rounds->groups.groups.items[rounds->groups.group[state]];
+    const struct graph_signed_group *group = &rounds->groups.groups.items[rounds->groups.group[state]];
     uint32_t *block = &rounds->partition->block[state];
     rounds->groups.group[state] = 0;
     rounds->dirty.alone[state / 64] |= (uint64_t)(group->count == 1) << state % 64;

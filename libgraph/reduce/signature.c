@@ -14,7 +14,8 @@ void graph_signatures_release(struct graph_signatures *signatures)
 }
 
 /* Sums the hashes afresh, and keeps only the weak entries. */
-static void separate(const struct graph_partition *partition, struct graph_filtered *row, struct graph_record *record)
+static void separate(const struct graph_partition *partition, struct graph_filtered *row,
+                     struct graph_signature *record)
 {
     size_t count = row->doubt ? graph_sort_unique(row->entries, row->count) : row->count;
     record->strong_hash = record->weak_hash = 0;
@@ -33,7 +34,7 @@ static void separate(const struct graph_partition *partition, struct graph_filte
 
 /* `weak` and `strong` are those of the partition, as constants. */
 INLINE enum graph_status sign_state(const struct graph_partition *partition, struct graph_filter *filter,
-                                    struct graph_signatures *signatures, struct graph_record *record, bool weak,
+                                    struct graph_signatures *signatures, struct graph_signature *record, bool weak,
                                     bool strong)
 {
     const struct graph_lts *lts = partition->lts;
@@ -105,7 +106,7 @@ INLINE enum graph_status sign_records(const struct graph_partition *partition, s
                 break;
         }
 
-        struct graph_record *record = &signatures->records.items[i];
+        struct graph_signature *record = &signatures->records.items[i];
         graph_prefetch_rows(partition, record, count - i);
         uint32_t state = graph_order_state(record->state);
         size_t degree = offsets[state + 1] - offsets[state];
@@ -118,7 +119,7 @@ INLINE enum graph_status sign_records(const struct graph_partition *partition, s
     return GRAPH_OK;
 }
 
-static size_t select_states(const struct graph_sign_task *task, struct graph_record *records)
+static size_t select_states(const struct graph_sign_task *task, struct graph_signature *records)
 {
     size_t count = 0;
     for (size_t position = task->first; task->order && position < task->end; position++) {

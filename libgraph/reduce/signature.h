@@ -24,7 +24,7 @@ static inline uint64_t graph_entry_hash(const struct graph_partition *partition,
     return entry;
 }
 
-struct graph_record {
+struct graph_signature {
     uint64_t strong_hash; /* of its strong entries; 0 if it has none */
     uint64_t weak_hash;
     uint32_t state; /* with GRAPH_MORE as in the order */
@@ -35,7 +35,7 @@ struct graph_record {
 
 /* The records of consecutive states, with their weak entries and inert successors one after the other. */
 struct graph_signatures {
-    GRAPH_VECTOR(struct graph_record) records;
+    GRAPH_VECTOR(struct graph_signature) records;
     struct graph_words entries;
     struct graph_numbers inert;
     uint64_t work; /* states and transitions */
@@ -90,8 +90,8 @@ GRAPH_MUST_CHECK enum graph_status graph_sign(const struct graph_partition *part
                                               struct graph_signatures *signatures);
 
 /* Asks for the rows of the records that are soon to come. Unless it is inlined, gcc drops it as useless. */
-static inline __attribute__((always_inline)) void graph_prefetch_rows(const struct graph_partition *partition,
-                                                                      const struct graph_record *records, size_t left)
+static inline __attribute__((always_inline)) void
+graph_prefetch_rows(const struct graph_partition *partition, const struct graph_signature *records, size_t left)
 {
     enum {
         NEXT = 8,

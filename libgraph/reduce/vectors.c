@@ -78,7 +78,7 @@ struct cursor {
 };
 
 /* `weak` and `strong` are those of the partition, as constants. */
-INLINE void sign_row(const struct graph_partition *partition, struct graph_record *record, struct cursor *cursor,
+INLINE void sign_row(const struct graph_partition *partition, struct graph_signature *record, struct cursor *cursor,
                      bool weak, bool strong)
 {
     const struct graph_lts *lts = partition->lts;
@@ -120,7 +120,7 @@ INLINE size_t sign_rows(const struct graph_partition *partition, struct graph_si
                         bool weak, bool strong)
 {
     const uint32_t *offsets = partition->lts->offsets;
-    struct graph_record *records = signatures->records.items;
+    struct graph_signature *records = signatures->records.items;
     size_t count = signatures->records.count;
     struct cursor cursor = {signatures->entries.items + signatures->entries.count,
                             signatures->inert.items + signatures->inert.count};

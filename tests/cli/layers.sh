@@ -31,3 +31,6 @@ done
 mkdir stray
 echo '#include "verify/batch.h"' >stray/stray.c
 check "an include from above is seen" has <(trespasses stray "${allowed[check]}") 'stray.c:1'
+
+check "no two types of the library share a name" equal \
+    "$(grep -rhoE '^(struct|enum) graph_\w+ \{' "$root/libgraph" | sort | uniq -d)" ""
