@@ -21,7 +21,7 @@ static void sort_few(uint64_t *words, size_t count)
 }
 
 /* Each level uses up bits of the key, so the recursion is at most 32 deep. */
-static void sort_many(uint64_t *words, size_t count) // NOLINT(misc-no-recursion)
+void graph_sort(uint64_t *words, size_t count) // NOLINT(misc-no-recursion)
 {
     if (count <= FEW) {
         sort_few(words, count);
@@ -61,20 +61,15 @@ static void sort_many(uint64_t *words, size_t count) // NOLINT(misc-no-recursion
                 words[next[digit]] = words[place];
             words[place] = word;
         }
-        sort_many(words + start, end[digit] - start);
+        graph_sort(words + start, end[digit] - start);
     }
-}
-
-void graph_sort(uint64_t *words, size_t count)
-{
-    sort_many(words, count);
 }
 
 size_t graph_sort_unique(uint64_t *words, size_t count)
 {
     if (count < 2)
         return count;
-    sort_many(words, count);
+    graph_sort(words, count);
 
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {

@@ -15,7 +15,7 @@ struct architecture {
     struct graph_interner links; /* whether it is hidden, and then its components */
     struct graph_interner gates;
     struct graph_numbers key;
-    struct graph_words uses; /* a link, and below it a gate */
+    struct graph_words uses; /* graph_pair(link, gate) */
     size_t lines;
 };
 
@@ -40,20 +40,20 @@ static enum graph_status add_rule(struct architecture *architecture, const struc
     GRAPH_TRY(graph_intern(context, &architecture->links, key->items, (rule->count + 1) * sizeof link, &link));
     GRAPH_TRY(graph_intern(context, &architecture->gates, label, length ? length : strlen(label), &gate));
     architecture->lines += link == known ? rule->count : 0;
-    return GRAPH_PUSH(context, architecture->uses, (uint64_t)link << 32 | gate);
+    return GRAPH_PUSH(context, architecture->uses, graph_pair(link, gate));
 }
 
 static enum graph_status write_link(const struct architecture *architecture, const uint64_t *uses, size_t count)
 {
     struct graph_output *output = architecture->writing->output;
-    uint32_t link = (uint32_t)(*uses >> 32);
+    uint32_t link = graph_pair_high(*uses);
     const uint32_t *key = graph_interner_key(&architecture->links, link);
     const char *hidden = key[0] ? ", color=gray45, fontcolor=gray35, style=dashed" : "";
 
     size_t shown = count > MOST_GATES ? MOST_GATES - GATES_PER_LINE : count;
     GRAPH_TRY(graph_output_print(output, "\tg%u [label=\"", link));
     for (size_t i = 0; i < shown; i++) {
-        const char *gate = graph_interner_key(&architecture->gates, (uint32_t)uses[i]);
+        const char *gate = graph_interner_key(&architecture->gates, graph_pair_low(uses[i]));
         GRAPH_TRY(graph_output_print(output, "%s", i == 0 ? "" : i % GATES_PER_LINE ? ", " : ",\\n"));
         GRAPH_TRY(graph_dot_text(output, gate, strlen(gate), LONGEST_NAME));
     }
@@ -98,7 +98,7 @@ static enum graph_status draw(struct architecture *architecture)
     const uint64_t *uses = architecture->uses.items;
     size_t count = graph_sort_unique(architecture->uses.items, architecture->uses.count);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && uses[end] >> 32 == uses[first] >> 32)
+        while (end < count && graph_pair_high(uses[end]) == graph_pair_high(uses[first]))
             end++;
         GRAPH_TRY(write_link(architecture, uses + first, end - first));
     }

@@ -68,7 +68,7 @@ struct assembly {
     struct graph_context *context;
     struct graph_ensemble *ensemble;
     struct graph_network *network;
-    struct graph_words uses; /* an action, and below it a part that has it */
+    struct graph_words uses; /* graph_pair(action, a part that has it) */
     GRAPH_VECTOR(struct graph_move) moves;
 };
 
@@ -84,7 +84,7 @@ static enum graph_status add_component(struct assembly *assembly, uint32_t part)
         if (action != GRAPH_TAU)
             GRAPH_TRY(graph_labels_adopt(context, sketch->labels, ensemble->actions, action, label));
         if (*label == known)
-            GRAPH_TRY(GRAPH_PUSH(context, assembly->uses, (uint64_t)action << 32 | part));
+            GRAPH_TRY(GRAPH_PUSH(context, assembly->uses, graph_pair(action, part)));
     }
 
     struct graph_lts *lts = NULL;
@@ -107,11 +107,11 @@ static enum graph_status assemble(struct assembly *assembly)
     const uint64_t *uses = assembly->uses.items;
     size_t count = graph_sort_unique(assembly->uses.items, assembly->uses.count);
     for (size_t i = 0; i < count; i++) {
-        uint32_t action = (uint32_t)(uses[i] >> 32);
-        uint32_t part = (uint32_t)uses[i];
+        uint32_t action = graph_pair_high(uses[i]);
+        uint32_t part = graph_pair_low(uses[i]);
         uint32_t label = graph_labels_translate(ensemble->parts.items[part].labels, ensemble->actions, action);
         GRAPH_TRY(GRAPH_PUSH(assembly->context, assembly->moves, (struct graph_move){part, label}));
-        if (i + 1 < count && uses[i + 1] >> 32 == action)
+        if (i + 1 < count && graph_pair_high(uses[i + 1]) == action)
             continue;
 
         GRAPH_TRY(graph_network_add_rule(assembly->context, assembly->network, assembly->moves.items,

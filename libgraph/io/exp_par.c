@@ -3,16 +3,11 @@
 
 #include <stdlib.h>
 
-static bool is_internal(const struct exp_parser *parser, const char *label)
-{
-    return strcmp(label, parser->tau[0]) == 0 || strcmp(label, parser->tau[1]) == 0;
-}
-
 static enum graph_status parse_entry(struct exp_parser *parser, const char **label)
 {
     struct exp_place place = graph_exp_place(parser);
     GRAPH_TRY(graph_exp_label(parser, label));
-    if (is_internal(parser, *label))
+    if (graph_spells_tau(parser->tau, *label))
         return graph_exp_fail(parser, place, GRAPH_BAD_INPUT, "the internal action cannot be synchronized");
     return GRAPH_OK;
 }
@@ -129,7 +124,7 @@ static enum graph_status parse_vector(struct exp_parser *parser, size_t *width)
         return graph_exp_fail(parser, place, GRAPH_BAD_INPUT,
                               "this vector has length %zu, and the first has length %zu", count, *width);
     *width = count;
-    return GRAPH_PUSH(parser->context, parser->names, is_internal(parser, result) ? NULL : result);
+    return GRAPH_PUSH(parser->context, parser->names, graph_spells_tau(parser->tau, result) ? NULL : result);
 }
 
 static enum graph_status parse_vectors(struct exp_parser *parser, struct exp_place place, bool by_label)

@@ -94,14 +94,9 @@ static unsigned label_size(const struct graph_labels *labels)
     return count <= UINT8_MAX + 1 ? 1 : count <= UINT16_MAX + 1 ? 2 : 4;
 }
 
-static uint64_t event_count(const struct graph_lts *lts)
-{
-    return (uint64_t)lts->state_count + lts->transition_count;
-}
-
 static struct cut cut_before(const struct graph_lts *lts, size_t block)
 {
-    uint64_t events = block * BLOCK_EVENTS < event_count(lts) ? block * BLOCK_EVENTS : event_count(lts);
+    uint64_t events = block * BLOCK_EVENTS < graph_lts_size(lts) ? block * BLOCK_EVENTS : graph_lts_size(lts);
     uint32_t low = 0;
     for (uint32_t high = lts->state_count; low < high;) {
         uint32_t middle = high - (high - low) / 2;
@@ -164,7 +159,7 @@ static void seal_block(void *data, struct graph_bytes *frame)
 
 enum graph_status graph_ltz_write_graph(struct ltz_sink *sink, const struct graph_lts *lts)
 {
-    size_t count = graph_slice_count(event_count(lts), BLOCK_EVENTS);
+    size_t count = graph_slice_count(graph_lts_size(lts), BLOCK_EVENTS);
     GRAPH_TRY(graph_ltz_add_number(sink, count));
     for (size_t block = 0; block < count; block++) {
         struct cut start = cut_before(lts, block);

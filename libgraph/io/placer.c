@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "graph/memory.h"
+#include "lts/rows.h"
 
 #define SLICE_TRANSITIONS 65536
 #define AHEAD 32
@@ -30,19 +31,10 @@ void graph_placer_admit(struct graph_placer *placer, struct graph_transition_bat
         placer->started_rows = batch->transitions[batch->count - 1].source + 1;
 }
 
-static enum graph_status resize(struct graph_context *context, uint32_t **numbers, size_t count)
-{
-    uint32_t *resized = graph_reallocate(context, *numbers, count, sizeof *resized);
-    if (!resized)
-        return GRAPH_OUT_OF_MEMORY;
-    *numbers = resized;
-    return GRAPH_OK;
-}
-
 static enum graph_status keep_sources(struct graph_placer *placer)
 {
     bool known = placer->sources != NULL;
-    GRAPH_TRY(resize(placer->context, &placer->sources, placer->lts->transition_count));
+    GRAPH_TRY(graph_resize_numbers(placer->context, &placer->sources, placer->lts->transition_count));
     for (uint32_t state = known ? 0 : placer->placed_rows, end = placer->placed; state-- > 0;)
         while (end > placer->lts->offsets[state])
             placer->sources[--end] = state;
@@ -174,7 +166,7 @@ static enum graph_status scatter_targets(void *data, size_t slice, unsigned work
 /* Moves the targets whose places are below `limit`, and gives back the room that they took. */
 static enum graph_status move_targets(struct graph_placer *placer, struct scatter *scatter, uint32_t limit)
 {
-    GRAPH_TRY(resize(placer->context, &scatter->targets, limit));
+    GRAPH_TRY(graph_resize_numbers(placer->context, &scatter->targets, limit));
     scatter->limit = limit;
     scatter->places = placer->sources;
     GRAPH_TRY(graph_parallel(placer->context, graph_slice_count(scatter->count, SLICE_TRANSITIONS), scatter_targets,
@@ -190,8 +182,8 @@ static enum graph_status move_targets(struct graph_placer *placer, struct scatte
         left += place >= limit;
     }
     scatter->count = left;
-    GRAPH_TRY(resize(placer->context, &placer->sources, left));
-    return resize(placer->context, &placer->lts->targets, left);
+    GRAPH_TRY(graph_resize_numbers(placer->context, &placer->sources, left));
+    return graph_resize_numbers(placer->context, &placer->lts->targets, left);
 }
 
 static enum graph_status sort_by_source(struct graph_placer *placer)

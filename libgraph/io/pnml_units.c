@@ -21,8 +21,8 @@ struct converter {
     struct graph_ensemble ensemble;
     struct net_tokens tokens;
     struct net_step *places;  /* by node: its part, and its state as `from` */
-    struct graph_words order; /* a transition, and below it one of its arcs */
-    struct graph_words row;   /* a part, and below it an arc */
+    struct graph_words order; /* graph_pair(transition, one of its arcs) */
+    struct graph_words row;   /* graph_pair(part, arc) */
     struct graph_interner seen;
     struct graph_numbers key;
     struct group *groups; /* by label */
@@ -118,7 +118,7 @@ static enum graph_status add_firing(struct converter *converter, uint32_t transi
 
     size_t count = graph_sort_unique(converter->row.items, converter->row.count);
     for (size_t i = 0; i < count; i++) {
-        const struct net_arc *arc = &net->arcs.items[(uint32_t)converter->row.items[i]];
+        const struct net_arc *arc = &net->arcs.items[graph_pair_low(converter->row.items[i])];
         bool takes = arc->target == transition;
         const struct net_step *place = &converter->places[takes ? arc->source : arc->target];
         if (firing.count == 0 || tokens->steps.items[tokens->steps.count - 1].part != place->part) {
@@ -146,16 +146,16 @@ static enum graph_status add_firings(struct converter *converter)
         if (source == net->nodes.items[arc->target].kind)
             return REFUSE_AT(net, arc->line, "the arc joins two %s", source == NET_PLACE ? "places" : "transitions");
         GRAPH_TRY(GRAPH_PUSH(converter->context, converter->order,
-                             (uint64_t)(source == NET_PLACE ? arc->target : arc->source) << 32 | i));
+                             graph_pair(source == NET_PLACE ? arc->target : arc->source, i)));
     }
 
     const uint64_t *order = converter->order.items;
     size_t count = graph_sort_unique(converter->order.items, converter->order.count);
     for (uint32_t node = 0, next = 0; node < net->nodes.count; node++) {
-        for (converter->row.count = 0; next < count && order[next] >> 32 == node; next++) {
-            const struct net_arc *arc = &net->arcs.items[(uint32_t)order[next]];
+        for (converter->row.count = 0; next < count && graph_pair_high(order[next]) == node; next++) {
+            const struct net_arc *arc = &net->arcs.items[graph_pair_low(order[next])];
             uint32_t part = converter->places[arc->target == node ? arc->source : arc->target].part;
-            GRAPH_TRY(GRAPH_PUSH(converter->context, converter->row, (uint64_t)part << 32 | (uint32_t)order[next]));
+            GRAPH_TRY(GRAPH_PUSH(converter->context, converter->row, graph_pair(part, graph_pair_low(order[next]))));
         }
         if (net->nodes.items[node].kind == NET_TRANSITION)
             GRAPH_TRY(add_firing(converter, node));

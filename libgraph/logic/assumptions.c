@@ -24,10 +24,9 @@ static enum graph_status assume(const struct graph_scanner *entry, struct graph_
         }
     }
 
-    if (formula->fairness.count == MAX_ASSUMPTIONS) {
-        graph_point_at(entry, entry->token.start, "a formula has at most %d fairness assumptions", MAX_ASSUMPTIONS);
-        return GRAPH_TOO_LARGE;
-    }
+    if (formula->fairness.count == MAX_ASSUMPTIONS)
+        return graph_fail_at(entry, GRAPH_TOO_LARGE, entry->token.start,
+                             "a formula has at most %d fairness assumptions", MAX_ASSUMPTIONS);
     return GRAPH_PUSH(maker->context, formula->fairness, ((struct graph_fairness){action, strong}));
 }
 
@@ -62,18 +61,16 @@ static enum graph_status assume_each(const struct graph_scanner *entry, const st
 
     if (status != GRAPH_OK || found.count > 0)
         return status;
-    graph_point_at(entry, entry->token.start, "no label of the model matches this, so nothing would be assumed");
-    return GRAPH_BAD_INPUT;
+    return graph_fail_at(entry, GRAPH_BAD_INPUT, entry->token.start,
+                         "no label of the model matches this, so nothing would be assumed");
 }
 
 static enum graph_status read_entry(struct graph_scanner *scanner, struct graph_setting *setting,
                                     struct graph_maker *maker)
 {
     bool strong = graph_scanner_at(scanner, "strong");
-    if (!strong && !graph_scanner_at(scanner, "weak")) {
-        graph_point_expected(scanner, "`weak` or `strong`");
-        return GRAPH_BAD_INPUT;
-    }
+    if (!strong && !graph_scanner_at(scanner, "weak"))
+        return graph_fail_expected(scanner, "`weak` or `strong`");
     graph_scan(scanner);
     bool each = graph_scanner_at(scanner, "each");
     if (each)

@@ -52,12 +52,10 @@ static enum graph_status take_arguments(struct graph_scanner *scanner)
     const char *end = scanner->token.end;
     size_t depth = 0;
     do {
-        if (!graph_is_word_byte(*end) && !(*end && strchr("(), \t.-", *end))) {
-            graph_point_at(scanner, scanner->token.start,
-                           "this is neither an operator nor a plain label such as put(d1, 2), or put(d1, _) "
-                           "for any value; quote any other label");
-            return GRAPH_BAD_INPUT;
-        }
+        if (!graph_is_word_byte(*end) && !(*end && strchr("(), \t.-", *end)))
+            return graph_fail_at(scanner, GRAPH_BAD_INPUT, scanner->token.start,
+                                 "this is neither an operator nor a plain label such as put(d1, 2), or put(d1, _) "
+                                 "for any value; quote any other label");
         depth += *end == '(';
         depth -= *end++ == ')';
     } while (depth > 0);
@@ -71,10 +69,9 @@ static enum graph_status read_text(struct graph_scanner *scanner, enum graph_ter
     const struct graph_token *token = &scanner->token;
     if (kind == TERM_CALL)
         GRAPH_TRY(take_arguments(scanner));
-    if (token->end - token->start > GRAPH_MAX_LABEL_LENGTH + 2) {
-        graph_point_at(scanner, token->start, "a label has at most %d bytes", GRAPH_MAX_LABEL_LENGTH);
-        return GRAPH_TOO_LARGE;
-    }
+    if (token->end - token->start > GRAPH_MAX_LABEL_LENGTH + 2)
+        return graph_fail_at(scanner, GRAPH_TOO_LARGE, token->start, "a label has at most %d bytes",
+                             GRAPH_MAX_LABEL_LENGTH);
     GRAPH_TRY(GRAPH_NEW(scanner->context, *text, (size_t)(token->end - token->start) + 1));
 
     if (token->kind == TOKEN_WORD) {

@@ -25,17 +25,15 @@ struct expander {
 
 static enum graph_status fail_at(const struct expander *expander, const char *place, const char *complaint)
 {
-    graph_point_at(&expander->bindings.scanner, place, "%s", complaint);
-    return GRAPH_BAD_INPUT;
+    return graph_fail_at(&expander->bindings.scanner, GRAPH_BAD_INPUT, place, "%s", complaint);
 }
 
 static enum graph_status check_limit(const struct expander *expander, size_t count, int limit, const char *what)
 {
     if (count <= (size_t)limit)
         return GRAPH_OK;
-    graph_point_at(&expander->bindings.scanner, expander->property->template->clauses, "a property has at most %d %s",
-                   limit, what);
-    return GRAPH_TOO_LARGE;
+    return graph_fail_at(&expander->bindings.scanner, GRAPH_TOO_LARGE, expander->property->template->clauses,
+                         "a property has at most %d %s", limit, what);
 }
 
 /* With `in_place`, the instance comes after all that precedes it in its file, so that a message has the right line. */
@@ -60,8 +58,7 @@ static enum graph_status parse_instance(struct expander *expander, bool in_place
 
     graph_formula_free(instance->formula);
     instance->formula = NULL;
-    graph_point_expected(&scanner, "an operator, or the end of the formula");
-    return GRAPH_BAD_INPUT;
+    return graph_fail_expected(&scanner, "an operator, or the end of the formula");
 }
 
 static enum graph_status name_instance(struct expander *expander, struct graph_property *instance)

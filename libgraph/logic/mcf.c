@@ -97,10 +97,8 @@ static bool at_name(const struct parser *parser)
 
 static uint32_t refuse(struct parser *parser, const char *where, const char *complaint)
 {
-    if (!failed(parser)) {
-        graph_point_at(&parser->scanner, where, "%s", complaint);
-        parser->syntax.maker.status = GRAPH_BAD_INPUT;
-    }
+    if (!failed(parser))
+        parser->syntax.maker.status = graph_fail_at(&parser->scanner, GRAPH_BAD_INPUT, where, "%s", complaint);
     return 0;
 }
 
@@ -132,11 +130,9 @@ static void expect(struct parser *parser, const char *quoted)
 /* Goes one level deeper, if it may; the whole formula is at depth 1. The caller comes back by decrementing it. */
 static bool descend(struct parser *parser)
 {
-    if (parser->depth > GRAPH_MAX_NESTING && !failed(parser)) {
-        graph_point_at(&parser->scanner, parser->token, "a formula has at most %d levels of nesting",
-                       GRAPH_MAX_NESTING);
-        parser->syntax.maker.status = GRAPH_TOO_LARGE;
-    }
+    if (parser->depth > GRAPH_MAX_NESTING && !failed(parser))
+        parser->syntax.maker.status = graph_fail_at(&parser->scanner, GRAPH_TOO_LARGE, parser->token,
+                                                    "a formula has at most %d levels of nesting", GRAPH_MAX_NESTING);
     parser->depth += !failed(parser);
     return !failed(parser);
 }

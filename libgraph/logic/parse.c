@@ -36,28 +36,23 @@ static bool failed(const struct parser *parser)
 
 static uint32_t fail_at(struct parser *parser, const char *place, const char *complaint)
 {
-    if (!failed(parser)) {
-        graph_point_at(parser->scanner, place, "%s", complaint);
-        parser->maker.status = GRAPH_BAD_INPUT;
-    }
+    if (!failed(parser))
+        parser->maker.status = graph_fail_at(parser->scanner, GRAPH_BAD_INPUT, place, "%s", complaint);
     return 0;
 }
 
 static uint32_t fail_expected(struct parser *parser, const char *what)
 {
-    if (!failed(parser)) {
-        graph_point_expected(parser->scanner, what);
-        parser->maker.status = GRAPH_BAD_INPUT;
-    }
+    if (!failed(parser))
+        parser->maker.status = graph_fail_expected(parser->scanner, what);
     return 0;
 }
 
 static void check_limit(struct parser *parser, size_t count, int limit, const char *what)
 {
-    if (count > (size_t)limit && !failed(parser)) {
-        graph_point_at(parser->scanner, parser->scanner->previous_end, "a formula has at most %d %s", limit, what);
-        parser->maker.status = GRAPH_TOO_LARGE;
-    }
+    if (count > (size_t)limit && !failed(parser))
+        parser->maker.status = graph_fail_at(parser->scanner, GRAPH_TOO_LARGE, parser->scanner->previous_end,
+                                             "a formula has at most %d %s", limit, what);
 }
 
 static uint32_t make(struct parser *parser, enum graph_term_kind kind, uint32_t left, uint32_t right)

@@ -17,12 +17,6 @@ struct reader {
     size_t stem_length;
 };
 
-static enum graph_status fail_expected(const struct graph_scanner *scanner, const char *what)
-{
-    graph_point_expected(scanner, what);
-    return GRAPH_BAD_INPUT;
-}
-
 static enum graph_status read_expectation(struct graph_scanner *scanner, enum graph_verdict *expected)
 {
     if (!graph_scanner_at(scanner, "expect"))
@@ -30,7 +24,7 @@ static enum graph_status read_expectation(struct graph_scanner *scanner, enum gr
 
     graph_scan(scanner);
     if (!graph_scanner_at(scanner, "true") && !graph_scanner_at(scanner, "false"))
-        return fail_expected(scanner, "true or false");
+        return graph_fail_expected(scanner, "true or false");
     *expected = graph_scanner_at(scanner, "true") ? GRAPH_TRUE : GRAPH_FALSE;
     graph_scan(scanner);
     return GRAPH_OK;
@@ -49,7 +43,7 @@ static enum graph_status read_formula(struct reader *reader, const char *start, 
     if (!clauses)
         GRAPH_TRY(graph_parse_statement(scanner, &reader->setting, property));
     else if (scanner->token.kind == TOKEN_END || (scanner->token.kind == TOKEN_NAME && !graph_marker(scanner)))
-        return fail_expected(scanner, "a formula");
+        return graph_fail_expected(scanner, "a formula");
     else
         graph_scan_from(scanner, graph_formula_end(text, false));
 
@@ -90,7 +84,7 @@ static enum graph_status read_body(struct reader *reader, const char *start, str
     GRAPH_TRY(describe(reader, start, text, property));
     GRAPH_TRY(read_expectation(scanner, &property->expected));
     if (scanner->token.kind != TOKEN_END && !(reader->stem && scanner->token.starts_line))
-        return fail_expected(scanner, "an operator, or the end of the formula");
+        return graph_fail_expected(scanner, "an operator, or the end of the formula");
     return GRAPH_OK;
 }
 
@@ -149,7 +143,7 @@ static enum graph_status read_top(struct reader *reader)
         graph_parse_fairness(scanner, setting, &maker);
     graph_maker_release(&maker);
     if (maker.status == GRAPH_OK && scanner->token.kind != TOKEN_END && !scanner->token.starts_line)
-        return fail_expected(scanner, "a comma, or the end of the line");
+        return graph_fail_expected(scanner, "a comma, or the end of the line");
     return maker.status;
 }
 
@@ -322,8 +316,7 @@ static enum graph_status read_inline(struct reader *reader, const char *name, st
     if (scanner->token.kind == TOKEN_NAME)
         return append_property(reader, start, read_heading(scanner, 0), properties);
 
-    graph_point_at(scanner, start, "only a property in a file has a number");
-    return GRAPH_BAD_INPUT;
+    return graph_fail_at(scanner, GRAPH_BAD_INPUT, start, "only a property in a file has a number");
 }
 
 enum graph_status graph_properties_parse(struct graph_context *context, const char *name, const char *text,

@@ -78,4 +78,9 @@ GRAPH_PRINTF(3) void graph_point_at(const struct graph_scanner *scanner, const c
 /* Says that `what` was expected in place of the present token. */
 void graph_point_expected(const struct graph_scanner *scanner, const char *what);
 
+/* The same two, which also give the status. */
+#define graph_fail_at(scanner, status, place, ...)                                                                     \
+    (graph_point_at(scanner, place, __VA_ARGS__), (enum graph_status)(status))
+#define graph_fail_expected(scanner, what) (graph_point_expected(scanner, what), GRAPH_BAD_INPUT)
+
 #endif

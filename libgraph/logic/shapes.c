@@ -132,10 +132,8 @@ static enum graph_status match_action(const struct graph_bindings *bindings, con
     enum graph_status status = graph_maker_init(scanner.context, &maker);
     if (status == GRAPH_OK)
         status = graph_find_labels(&maker, graph_parse_action(&scanner, &maker), labels, &found);
-    if (status == GRAPH_OK && scanner.previous_end != end) {
-        graph_point_expected(&scanner, "`,` or `)`");
-        status = GRAPH_BAD_INPUT;
-    }
+    if (status == GRAPH_OK && scanner.previous_end != end)
+        status = graph_fail_expected(&scanner, "`,` or `)`");
 
     for (uint32_t i = 0, number = 0; status == GRAPH_OK && i < found.count; i++)
         if (found.items[i] != GRAPH_TAU)
@@ -153,13 +151,12 @@ static enum graph_status refuse_holes(const struct shape *shape, const char *sta
         struct shape either = *shape;
         const char *after = NULL;
         either.quoted = *place == '{';
-        if (find_hole(&either, place, &after) && (either.quoted || strchr("(,", place[-1]) || strchr(",)", *after))) {
-            graph_point_at(&shape->bindings->scanner, place,
-                           "a parameter or `_` can stand here only in a shape that holds %.*s, such as put(%.*s, _)",
-                           (int)shape->sought->name.length, shape->sought->name.text, (int)shape->sought->name.length,
-                           shape->sought->name.text);
-            return GRAPH_BAD_INPUT;
-        }
+        if (find_hole(&either, place, &after) && (either.quoted || strchr("(,", place[-1]) || strchr(",)", *after)))
+            return graph_fail_at(
+                &shape->bindings->scanner, GRAPH_BAD_INPUT, place,
+                "a parameter or `_` can stand here only in a shape that holds %.*s, such as put(%.*s, _)",
+                (int)shape->sought->name.length, shape->sought->name.text, (int)shape->sought->name.length,
+                shape->sought->name.text);
     }
     return GRAPH_OK;
 }

@@ -153,10 +153,10 @@ static enum graph_status add_reading(const struct passage *passage, enum graph_l
 
     const char *one = graph_logic_names[property->logic];
     const char *other = graph_logic_names[logic];
-    graph_point_at(passage->scanner, passage->scanner->token.start,
-                   "this may mean one thing in %s and another in %s; put `%s:` or `%s:` before it, or use --logic", one,
-                   other, one, other);
-    return GRAPH_BAD_INPUT;
+    return graph_fail_at(
+        passage->scanner, GRAPH_BAD_INPUT, passage->scanner->token.start,
+        "this may mean one thing in %s and another in %s; put `%s:` or `%s:` before it, or use --logic", one, other,
+        one, other);
 }
 
 /* Reads CTL or LTL, and fails unless the property may end there. */
@@ -171,9 +171,8 @@ static enum graph_status read_temporal(struct graph_scanner *scanner, struct gra
 
     graph_formula_free(property->formula);
     property->formula = NULL;
-    graph_point_expected(scanner, token->starts_line && setting->heading ? setting->heading
-                                                                         : "an operator, or the end of the formula");
-    return GRAPH_BAD_INPUT;
+    return graph_fail_expected(
+        scanner, token->starts_line && setting->heading ? setting->heading : "an operator, or the end of the formula");
 }
 
 static enum graph_status finish_dialect(struct graph_scanner *scanner, const struct passage *passage)
@@ -233,10 +232,8 @@ enum graph_status graph_parse_statement(struct graph_scanner *scanner, struct gr
         graph_scan_from(scanner, strchr(scanner->token.start, ':') + 1);
 
     enum graph_token_kind kind = scanner->token.kind;
-    if (kind == TOKEN_END || kind == TOKEN_NAME || kind == TOKEN_NUMBER) {
-        graph_point_expected(scanner, "a formula");
-        return GRAPH_BAD_INPUT;
-    }
+    if (kind == TOKEN_END || kind == TOKEN_NAME || kind == TOKEN_NUMBER)
+        return graph_fail_expected(scanner, "a formula");
     if (property->logic == GRAPH_LOGIC_AUTO)
         return read_any(scanner, setting, property);
     if (property->logic < GRAPH_LOGIC_MCL)

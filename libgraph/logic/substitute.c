@@ -62,11 +62,9 @@ static bool read_operand(struct graph_bindings *bindings, const char **place, st
 enum graph_status graph_evaluate(struct graph_bindings *bindings, const char **place, struct graph_value *value)
 {
     const char *start = *place;
-    if (!read_operand(bindings, place, value)) {
-        graph_point_at(&bindings->scanner, start, "expected an earlier parameter, or a number of at most %d digits",
-                       MAX_DIGITS);
-        return GRAPH_BAD_INPUT;
-    }
+    if (!read_operand(bindings, place, value))
+        return graph_fail_at(&bindings->scanner, GRAPH_BAD_INPUT, start,
+                             "expected an earlier parameter, or a number of at most %d digits", MAX_DIGITS);
 
     for (struct graph_value right; value->kind != VALUE_LABEL;) {
         const char *sign = graph_after_blanks(*place);
@@ -80,9 +78,8 @@ enum graph_status graph_evaluate(struct graph_bindings *bindings, const char **p
             break;
         if (!value->is_number || !right.is_number || (is_mod && right.number <= 0)) {
             struct graph_span wrong = value->is_number ? right.text : value->text;
-            graph_point_at(&bindings->scanner, sign, "this cannot be computed with \"%.*s\"", (int)wrong.length,
-                           wrong.text);
-            return GRAPH_BAD_INPUT;
+            return graph_fail_at(&bindings->scanner, GRAPH_BAD_INPUT, sign, "this cannot be computed with \"%.*s\"",
+                                 (int)wrong.length, wrong.text);
         }
 
         int64_t sum = value->number + (*sign == '-' ? -right.number : right.number);
@@ -158,12 +155,10 @@ static enum graph_status put_value(const struct writer *writer, const char *plac
     bool is_data = value->kind == VALUE_DATA;
     bool is_word = value->is_number || (text.length > 0 && graph_word_end(text.text) == text.text + text.length);
     bool stays_text = is_plain(text) && (writer->is_mcf || !graph_has_wildcard(text));
-    if (is_data && writer->arguments > 0 && !writer->in_offers && !stays_text) {
-        graph_point_at(&writer->bindings->scanner, place,
-                       "the value \"%.*s\" is no plain argument; quote the label, as in \"put({d})\"", (int)text.length,
-                       text.text);
-        return GRAPH_BAD_INPUT;
-    }
+    if (is_data && writer->arguments > 0 && !writer->in_offers && !stays_text)
+        return graph_fail_at(&writer->bindings->scanner, GRAPH_BAD_INPUT, place,
+                             "the value \"%.*s\" is no plain argument; quote the label, as in \"put({d})\"",
+                             (int)text.length, text.text);
 
     bool is_argument = writer->in_offers ? is_word && !graph_span_is(text, "any") : writer->arguments > 0;
     if (value->kind == VALUE_TYPED || (is_data && is_argument) || (writer->is_mcf && is_plain_action(text)))
@@ -186,10 +181,8 @@ static enum graph_status put_quoted(const struct writer *writer, const char *sta
         struct graph_value value;
         GRAPH_TRY(graph_evaluate(writer->bindings, &inside, &value));
         place = graph_after_blanks(inside);
-        if (*place != '}') {
-            graph_point_at(&writer->bindings->scanner, place, "expected `}`");
-            return GRAPH_BAD_INPUT;
-        }
+        if (*place != '}')
+            return graph_fail_at(&writer->bindings->scanner, GRAPH_BAD_INPUT, place, "expected `}`");
         GRAPH_TRY(put_escaped(writer, value.text, *start));
     }
     return GRAPH_OK;

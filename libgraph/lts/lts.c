@@ -2,6 +2,7 @@
 #include "graph/lts.h"
 
 #include "graph/source.h"
+#include "lts/rows.h"
 
 #include <inttypes.h>
 
@@ -10,15 +11,6 @@ static unsigned shift_for(uint32_t label_count)
     if (label_count <= UINT8_MAX + 1)
         return 0;
     return label_count <= UINT16_MAX + 1 ? 1 : 2;
-}
-
-static enum graph_status resize_numbers(struct graph_context *context, uint32_t **numbers, size_t count)
-{
-    uint32_t *resized = graph_reallocate(context, *numbers, count, sizeof *resized);
-    if (!resized)
-        return GRAPH_OUT_OF_MEMORY;
-    *numbers = resized;
-    return GRAPH_OK;
 }
 
 static enum graph_status resize_labels(struct graph_context *context, struct graph_lts *lts, size_t count,
@@ -50,8 +42,8 @@ enum graph_status graph_lts_resize(struct graph_context *context, struct graph_l
         return graph_fail(context, GRAPH_TOO_LARGE, "a graph has %" PRIu64 " transitions, and the limit is %u",
                           transition_count, GRAPH_MAX_TRANSITIONS);
 
-    GRAPH_TRY(resize_numbers(context, &lts->offsets, state_count + 1));
-    GRAPH_TRY(resize_numbers(context, &lts->targets, transition_count));
+    GRAPH_TRY(graph_resize_numbers(context, &lts->offsets, state_count + 1));
+    GRAPH_TRY(graph_resize_numbers(context, &lts->targets, transition_count));
     GRAPH_TRY(resize_labels(context, lts, transition_count, label_count));
     lts->state_count = (uint32_t)state_count;
     lts->transition_count = (uint32_t)transition_count;

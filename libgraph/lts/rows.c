@@ -4,6 +4,15 @@
 
 #define FIRST_CAPACITY 64
 
+enum graph_status graph_resize_numbers(struct graph_context *context, uint32_t **numbers, size_t count)
+{
+    uint32_t *resized = graph_reallocate(context, *numbers, count, sizeof *resized);
+    if (!resized)
+        return GRAPH_OUT_OF_MEMORY;
+    *numbers = resized;
+    return GRAPH_OK;
+}
+
 void graph_rows_release(struct graph_rows *rows)
 {
     graph_free(rows->entries.items);

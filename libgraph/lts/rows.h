@@ -6,6 +6,10 @@
 #include "graph/lts.h"
 #include "graph/memory.h"
 
+/* As graph_reallocate, but it gives a status. */
+GRAPH_MUST_CHECK enum graph_status graph_resize_numbers(struct graph_context *context, uint32_t **numbers,
+                                                        size_t count);
+
 /* Some consecutive rows. All-zero is none. */
 struct graph_rows {
     struct graph_words entries; /* graph_pair(label, target) */
@@ -26,6 +30,13 @@ GRAPH_MUST_CHECK enum graph_status graph_builder_init(struct graph_context *cont
 
 GRAPH_MUST_CHECK enum graph_status graph_builder_append(struct graph_context *context, struct graph_builder *builder,
                                                         const struct graph_rows *rows);
+
+GRAPH_MUST_CHECK static inline enum graph_status
+graph_builder_append_row(struct graph_context *context, struct graph_builder *builder, struct graph_words entries)
+{
+    uint32_t end = (uint32_t)entries.count;
+    return graph_builder_append(context, builder, &(struct graph_rows){entries, {&end, 1, 1}});
+}
 
 /* Cuts `builder->lts` to size. The caller frees it, whether this is reached or not. */
 GRAPH_MUST_CHECK enum graph_status graph_builder_finish(struct graph_context *context, struct graph_builder *builder);

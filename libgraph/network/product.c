@@ -108,11 +108,8 @@ static enum graph_status add_initial(struct search *search)
     struct graph_words *scratch = &search->slices[0].steps;
     search->states.words = search->stepper.words;
     GRAPH_TRY(GRAPH_RESERVE(search->context, *scratch, search->stepper.words));
-    GRAPH_TRY(graph_states_reserve(search->context, &search->states, 1));
-
     graph_stepper_initial(&search->stepper, scratch->items);
-    graph_states_add(&search->states, scratch->items, graph_states_hash(&search->states, scratch->items));
-    return GRAPH_OK;
+    return graph_states_intern(search->context, &search->states, scratch->items, &(uint32_t){0});
 }
 
 static uint64_t size_so_far(const struct search *search)

@@ -21,18 +21,10 @@ struct search {
     struct graph_transition *transitions;
 };
 
-static enum graph_status add(struct graph_context *context, struct graph_states *set, const uint64_t *state,
-                             uint32_t *number)
-{
-    GRAPH_TRY(graph_states_reserve(context, set, 1));
-    *number = graph_states_add(set, state, graph_states_hash(set, state));
-    return GRAPH_OK;
-}
-
 static enum graph_status visit(struct search *search, const uint64_t *state, uint32_t *shadow)
 {
     uint32_t number = 0;
-    GRAPH_TRY(add(search->context, &search->states, state, &number));
+    GRAPH_TRY(graph_states_intern(search->context, &search->states, state, &number));
     if (number < search->shadows.count) {
         *shadow = search->shadows.items[number];
         return GRAPH_OK;
@@ -42,7 +34,7 @@ static enum graph_status visit(struct search *search, const uint64_t *state, uin
     if (search->restriction->kept > 1) {
         for (size_t i = 0; i < search->stepper.words; i++)
             search->scratch[i] = state[i] & search->kept_bits[i];
-        GRAPH_TRY(add(search->context, &search->tuples, search->scratch, shadow));
+        GRAPH_TRY(graph_states_intern(search->context, &search->tuples, search->scratch, shadow));
     }
     return GRAPH_PUSH(search->context, search->shadows, *shadow);
 }
@@ -63,7 +55,7 @@ static enum graph_status expand(struct search *search, uint32_t state)
             continue;
 
         uint64_t transition[] = {graph_pair(search->shadows.items[state], target), graph_pair_low(step[0])};
-        GRAPH_TRY(add(search->context, &search->taken, transition, &target));
+        GRAPH_TRY(graph_states_intern(search->context, &search->taken, transition, &target));
     }
     return GRAPH_OK;
 }
@@ -83,12 +75,9 @@ static enum graph_status prepare(struct search *search, const struct graph_netwo
 
     size_t count = network->rules.count + network->components.count;
     GRAPH_TRY(GRAPH_NEW(search->context, search->shown, count));
-    for (size_t i = 0; i < count; i++) {
-        const struct graph_rule *rule = &stepper->led[i];
-        search->shown[i] = rule->count == 0 && rule->first < kept;
-        for (uint32_t j = 0; j < rule->count; j++)
-            search->shown[i] |= stepper->moves[rule->first + j].component < kept;
-    }
+    for (uint32_t rule = 0; rule < count; rule++)
+        for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++)
+            search->shown[rule] |= graph_rule_move(stepper, rule, i).component < kept;
     return GRAPH_OK;
 }
 

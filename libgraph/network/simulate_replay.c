@@ -103,8 +103,7 @@ static bool stays(const struct search *search, const uint64_t *step)
 /* Finds or adds a node. A new one joins the queue on top. */
 static enum graph_status arrive(struct search *search, const uint64_t *vector, uint32_t *node)
 {
-    GRAPH_TRY(graph_states_reserve(search->context, &search->nodes, 1));
-    *node = graph_states_add(&search->nodes, vector, graph_states_hash(&search->nodes, vector));
+    GRAPH_TRY(graph_states_intern(search->context, &search->nodes, vector, node));
     if (*node < search->next.count)
         return GRAPH_OK;
 

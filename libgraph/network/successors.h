@@ -21,8 +21,7 @@ struct graph_stepper {
     size_t words; /* in a state */
     struct graph_field *fields;
     struct graph_move *moves; /* those of the network, with the leader of each rule first */
-    struct graph_rule
-        *led; /* the rules, by their leader; an internal step has no moves, and its component is `first` */
+    struct graph_rule *led;   /* the rules by leader; an internal step has no moves, and its component is `first` */
     uint32_t *leads;
 };
 
@@ -30,6 +29,18 @@ struct graph_stepper {
 GRAPH_MUST_CHECK enum graph_status
 graph_stepper_init(struct graph_context *context, const struct graph_network *network, struct graph_stepper *stepper);
 void graph_stepper_release(struct graph_stepper *stepper);
+
+/* The moves of a rule in `led`, of which an internal step has one. */
+static inline uint32_t graph_rule_width(const struct graph_stepper *stepper, uint32_t rule)
+{
+    return stepper->led[rule].count ? stepper->led[rule].count : 1;
+}
+
+static inline struct graph_move graph_rule_move(const struct graph_stepper *stepper, uint32_t rule, uint32_t index)
+{
+    const struct graph_rule *led = &stepper->led[rule];
+    return led->count ? stepper->moves[led->first + index] : (struct graph_move){led->first, GRAPH_TAU};
+}
 
 /* The state of one component, as its own LTS numbers it. */
 uint32_t graph_stepper_local(const struct graph_stepper *stepper, const uint64_t *state, uint32_t component);

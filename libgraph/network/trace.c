@@ -52,11 +52,9 @@ enum graph_status graph_trace_add_moves(struct graph_context *context, struct gr
                                         const struct graph_stepper *stepper, const uint64_t *state,
                                         const uint64_t *step, const uint32_t *names)
 {
-    const struct graph_rule *rule = &stepper->led[graph_pair_high(step[0])];
-    struct graph_move internal = {rule->first, GRAPH_TAU};
-
-    for (uint32_t i = 0; i == 0 || i < rule->count; i++) {
-        struct graph_move move = rule->count ? stepper->moves[rule->first + i] : internal;
+    uint32_t rule = graph_pair_high(step[0]);
+    for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++) {
+        struct graph_move move = graph_rule_move(stepper, rule, i);
         struct graph_transition transition = {graph_stepper_local(stepper, state, move.component), move.label,
                                               graph_stepper_local(stepper, step + 1, move.component)};
         GRAPH_TRY(graph_trace_add_move(

@@ -22,15 +22,4 @@ static inline size_t graph_slot(const struct graph_stepper *stepper, struct grap
     return (size_t)(stepper->fields[move.component].leads - stepper->leads) + move.label;
 }
 
-static inline uint32_t graph_rule_width(const struct graph_stepper *stepper, uint32_t rule)
-{
-    return stepper->led[rule].count ? stepper->led[rule].count : 1;
-}
-
-static inline struct graph_move graph_rule_move(const struct graph_stepper *stepper, uint32_t rule, uint32_t index)
-{
-    const struct graph_rule *led = &stepper->led[rule];
-    return led->count ? stepper->moves[led->first + index] : (struct graph_move){led->first, GRAPH_TAU};
-}
-
 #endif

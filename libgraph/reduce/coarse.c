@@ -48,15 +48,9 @@ static enum graph_status reduce_by_traces(struct graph_context *context, const s
                                           struct graph_lts **result)
 {
     struct graph_lts *deterministic = NULL;
-    bool *strong = NULL;
-    GRAPH_TRY(GRAPH_NEW(context, strong, lts->label_count));
-    struct graph_equivalence equivalence = {.strong = memset(strong, true, lts->label_count), .divergence = true};
-
-    enum graph_status status = graph_determinize(context, lts, weak, &deterministic);
-    if (status == GRAPH_OK)
-        status = graph_reduce(context, deterministic, &equivalence, result, NULL);
+    GRAPH_TRY(graph_determinize(context, lts, weak, &deterministic));
+    enum graph_status status = graph_reduce_strong(context, deterministic, result, NULL);
     graph_lts_free(deterministic);
-    graph_free(strong);
     return status;
 }
 

@@ -37,11 +37,6 @@ struct normalizer {
     struct graph_lts *minimal;
 };
 
-static uint64_t size_of(const struct graph_lts *lts)
-{
-    return (uint64_t)lts->state_count + lts->transition_count;
-}
-
 /* Numbers the set of these words. */
 static enum graph_status intern_set(struct graph_context *context, struct graph_interner *sets,
                                     struct graph_words *words, uint32_t *number)
@@ -226,7 +221,7 @@ static enum graph_status normalize(struct normalizer *normalizer)
     if (normalizer->viewpoint.detail == GRAPH_DETAIL_REFUSALS)
         GRAPH_TRY(find_menus(normalizer));
 
-    uint64_t limit = LEAST_WORK + WORK_FACTOR * size_of(lts) + STEPS_PER_WORK * normalizer->viewpoint.allowance;
+    uint64_t limit = LEAST_WORK + WORK_FACTOR * graph_lts_size(lts) + STEPS_PER_WORK * normalizer->viewpoint.allowance;
     limit = limit < GRAPH_MAX_STATES / 4 ? limit : GRAPH_MAX_STATES / 4;
     uint32_t set = 0;
     *subsets = (struct graph_subsets){.context = normalizer->context, .lts = lts, .weak = true};
@@ -255,7 +250,7 @@ static enum graph_status reduce(struct normalizer *normalizer, const struct grap
     normalizer->encoded = NULL;
     GRAPH_TRY(normalize(normalizer));
 
-    bool smaller = normalizer->minimal && size_of(normalizer->minimal) < size_of(normalizer->quotient);
+    bool smaller = normalizer->minimal && graph_lts_size(normalizer->minimal) < graph_lts_size(normalizer->quotient);
     GRAPH_TRY(graph_lts_relabel(normalizer->context, smaller ? normalizer->minimal : normalizer->quotient,
                                 normalizer->labels.items, lts->label_count, result));
     return graph_lts_sort(normalizer->context, *result);

@@ -118,3 +118,14 @@ enum graph_status graph_reduce(struct graph_context *context, const struct graph
     graph_lts_free(lumping.quotient);
     return status;
 }
+
+enum graph_status graph_reduce_strong(struct graph_context *context, const struct graph_lts *lts,
+                                      struct graph_lts **result, uint32_t **classes)
+{
+    bool *strong = NULL;
+    GRAPH_TRY(GRAPH_NEW(context, strong, lts->label_count));
+    struct graph_equivalence equivalence = {.strong = memset(strong, true, lts->label_count), .divergence = true};
+    enum graph_status status = graph_reduce(context, lts, &equivalence, result, classes);
+    graph_free(strong);
+    return status;
+}

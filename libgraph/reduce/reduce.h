@@ -31,4 +31,8 @@ GRAPH_MUST_CHECK enum graph_status graph_reduce(struct graph_context *context, c
                                                 const struct graph_equivalence *equivalence, struct graph_lts **result,
                                                 uint32_t **classes);
 
+/* The same modulo strong bisimulation, with weights as text. */
+GRAPH_MUST_CHECK enum graph_status graph_reduce_strong(struct graph_context *context, const struct graph_lts *lts,
+                                                       struct graph_lts **result, uint32_t **classes);
+
 #endif

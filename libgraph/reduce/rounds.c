@@ -202,7 +202,7 @@ static enum graph_status prepare(struct rounds *rounds)
 static enum graph_status run(struct rounds *rounds, bool *stable)
 {
     struct graph_partition *partition = rounds->partition;
-    uint64_t size = (uint64_t)partition->lts->state_count + partition->lts->transition_count;
+    uint64_t size = graph_lts_size(partition->lts);
     uint64_t state_work = BARREN_RATIO * size / partition->lts->state_count;
     uint64_t wasted = 0;
     uint64_t unpolled = 0;

@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "graph/memory.h"
+#include "lts/steps.h"
 
 #include <stdlib.h>
 
@@ -46,8 +47,7 @@ static void find_sources(struct simulation *simulation, const uint64_t *targets,
     for (size_t word = 0; word < simulation->words; word++) {
         for (uint64_t bits = targets[word]; bits; bits &= bits - 1) {
             size_t target = word * 64 + (size_t)__builtin_ctzll(bits);
-            for (uint32_t i = graph_lts_first_step(reversed, target, label);
-                 i < reversed->offsets[target + 1] && graph_lts_label(reversed, i) == label; i++)
+            GRAPH_EACH_STEP (reversed, i, target, label)
                 graph_set_bit(simulation->sources, reversed->targets[i]);
         }
     }
@@ -120,8 +120,7 @@ static bool is_dominated(const struct simulation *simulation, uint32_t state, ui
     const struct graph_lts *lts = simulation->lts;
     uint32_t label = graph_lts_label(lts, step);
     uint32_t target = lts->targets[step];
-    for (uint32_t i = graph_lts_first_step(lts, state, label);
-         i < lts->offsets[state + 1] && graph_lts_label(lts, i) == label; i++)
+    GRAPH_EACH_STEP (lts, i, state, label)
         if (graph_bit(row_of(simulation, target), lts->targets[i]) &&
             simulation->classes[lts->targets[i]] != simulation->classes[target])
             return true;

@@ -107,8 +107,7 @@ static enum graph_status build_all(struct graph_subsets *subsets, struct graph_b
     for (; set < subsets->rows.count; set++) {
         subsets->moves.count = 0;
         GRAPH_TRY(build_row(subsets, set));
-        uint32_t end = (uint32_t)subsets->moves.count;
-        GRAPH_TRY(graph_builder_append(subsets->context, builder, &(struct graph_rows){subsets->moves, {&end, 1, 1}}));
+        GRAPH_TRY(graph_builder_append_row(subsets->context, builder, subsets->moves));
     }
     return graph_builder_finish(subsets->context, builder);
 }

@@ -125,11 +125,6 @@ enum graph_status graph_weights_preempt(const struct graph_weights *weights, con
     return GRAPH_OK;
 }
 
-static int compare_words(const void *left, const void *right)
-{
-    return (*(const uint64_t *)left > *(const uint64_t *)right) - (*(const uint64_t *)left < *(const uint64_t *)right);
-}
-
 struct tally {
     graph_units units;
     uint32_t lumped; /* of its only transition; GRAPH_NONE once it has more */
@@ -144,8 +139,7 @@ static enum graph_status add_up(struct graph_weights *weights, const struct grap
             continue;
 
         uint64_t key = graph_pair(weight->family, block[lts->targets[i]]);
-        const uint64_t *found = bsearch(&key, keys.items, keys.count, sizeof key, compare_words);
-        struct tally *tally = &tallies[found - keys.items];
+        struct tally *tally = &tallies[graph_words_below(keys.items, keys.count, key)];
         tally->lumped = tally->lumped ? GRAPH_NONE : weight->lumped;
         if (__builtin_add_overflow(tally->units, weight->units, &tally->units))
             return graph_fail(weights->context, GRAPH_TOO_LARGE, "a sum of weights has more than 38 digits");
@@ -193,13 +187,18 @@ static const struct sum *sum_of(const struct graph_weights *weights, uint32_t lu
     return graph_interner_key(&weights->sums, (lumped - weights->label_count) / 2);
 }
 
+static graph_units units_of(const struct sum *sum)
+{
+    return (graph_units)sum->high << 64 | sum->low;
+}
+
 static int compare_sums(const void *left, const void *right, void *weights)
 {
     const struct sum *one = sum_of(weights, *(const uint32_t *)left);
     const struct sum *other = sum_of(weights, *(const uint32_t *)right);
     if (one->family != other->family)
-        return compare_words(&one->family, &other->family);
-    return one->high != other->high ? compare_words(&one->high, &other->high) : compare_words(&one->low, &other->low);
+        return one->family < other->family ? -1 : 1;
+    return (units_of(one) > units_of(other)) - (units_of(one) < units_of(other));
 }
 
 /* A sum is spelt like the first label of its family. */
@@ -209,7 +208,7 @@ static enum graph_status name_sum(struct spelling *spelling, uint32_t lumped)
     const struct sum *sum = sum_of(weights, lumped);
     const char *first = graph_labels_text(weights->labels, (uint32_t)sum->family);
     char number[GRAPH_DECIMAL_SIZE];
-    graph_decimal_print((struct graph_decimal){(graph_units)sum->high << 64 | sum->low, weights->exponent}, number);
+    graph_decimal_print((struct graph_decimal){units_of(sum), weights->exponent}, number);
 
     char *text =
         graph_format(weights->context, "%.*s%s", (int)(graph_label_weight(first).number - first), first, number);
