@@ -1,3 +1,5 @@
+/* Open addressing with linear probes, in a table that is at most half full. A slot names an entry, which keeps the
+ * hash of its key, so growing reads no key. */
 #include "base/intern.h"
 
 #include "base/hash.h"

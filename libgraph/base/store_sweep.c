@@ -70,7 +70,7 @@ static void evict(struct graph_context *context, DIR *listing, uint64_t *blocks)
     uint64_t target = limit - limit / FREED_SHARE;
     if (*blocks > target && files.count > 0)
         qsort(files.items, files.count, sizeof *files.items, by_use);
-    for (size_t i = 0; i<files.count && * blocks> target; i++)
+    for (size_t i = 0; *blocks > target && i < files.count; i++)
         if (unlinkat(dirfd(listing), files.items[i].name, 0) == 0 || errno == ENOENT)
             *blocks -= files.items[i].blocks;
     graph_free(files.items);

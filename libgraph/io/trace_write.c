@@ -133,10 +133,3 @@ enum graph_status graph_evidence_write(struct graph_context *context, const stru
     graph_page_release(&page);
     return graph_output_close(page.output, status);
 }
-
-enum graph_status graph_trace_write(struct graph_context *context, const struct graph_network *network,
-                                    const struct graph_trace *trace, enum graph_trace_format format, const char *path)
-{
-    return graph_evidence_write(context, network, &(struct graph_evidence){.trace = *trace},
-                                &(struct graph_evidence_file){.path = path, .format = format});
-}

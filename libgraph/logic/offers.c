@@ -1,3 +1,5 @@
+/* A pattern and a label are both split into offers, outside quotes and brackets. The items before `...` are matched
+ * from the front and the others from the back. Numbers are compared by value, and truth values in any letter case. */
 #include "logic/offers.h"
 
 #include "lts/pattern_regex.h"

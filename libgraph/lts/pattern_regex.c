@@ -1,3 +1,4 @@
+/* An expression is measured before libc sees it, since libc can neither be given a budget nor be interrupted. */
 #include "lts/pattern_regex.h"
 
 #include <locale.h>

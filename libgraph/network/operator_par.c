@@ -1,3 +1,4 @@
+/* A join counts the rules that it would make before it makes any, so a hopeless one is refused at once. */
 #include "network/operator_par.h"
 
 #include "lts/labels.h"

@@ -1,3 +1,5 @@
+/* Open addressing with linear probes. A slot holds the hash beside the number, so a state is read only where it is
+ * all but sure to match, and growing reads none. */
 #include "network/states.h"
 
 #include "graph/memory.h"

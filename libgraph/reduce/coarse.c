@@ -1,3 +1,5 @@
+/* The choice among the coarse equivalences, and those that are made of others: traces are strong bisimulation after
+ * the subset construction, and safety is simulation after tau*.a. */
 #include "reduce/coarse.h"
 
 #include "lts/tidy.h"

@@ -3,8 +3,7 @@
  * A state is dirty if it reaches, by inert steps, a step that is not merely inert to a state that moved. Strong steps
  * can part states whose weak signatures did not foresee it, so where there are any, an internal step that leaves a
  * new block counts too. A dirty state thus never equals a clean one, and the clean states of a block still equal each
- * other.
- * A state that is alone in its block is never dirty. */
+ * other. A state that is alone in its block is never dirty. */
 #ifndef REDUCE_DIRTY_H
 #define REDUCE_DIRTY_H
 

@@ -76,8 +76,7 @@ static inline bool graph_filter_add(struct graph_filter *filter, struct graph_fi
     return true;
 }
 
-/* Replaces `signatures` with those of the states at positions `first` .. `end` of `order`, which is all states if
- * NULL. Only states in `dirty` are signed; with an order, it may be NULL for all. */
+/* The states in `dirty` at positions `first` .. `end` of `order`. One of the two may be NULL, for all states. */
 struct graph_sign_task {
     const uint32_t *order;
     const uint64_t *dirty;
@@ -85,6 +84,7 @@ struct graph_sign_task {
     size_t end;
 };
 
+/* Replaces `signatures` with those of the states of the task. */
 GRAPH_MUST_CHECK enum graph_status graph_sign(const struct graph_partition *partition,
                                               const struct graph_sign_task *task, struct graph_filter *filter,
                                               struct graph_signatures *signatures);

@@ -1,3 +1,5 @@
+/* A set is interned as its ascending states. Its row comes from sorting the steps of all members by label: the targets
+ * of one label are the members of the next set. */
 #include "reduce/subsets.h"
 
 #include "base/bits.h"

@@ -1,3 +1,5 @@
+/* A family is the labels with one action and one kind of weight. Each sum of a family gets a label of its own when it
+ * first turns up, so the refinement compares sums as it does any labels. They get their texts only in the quotient. */
 #include "reduce/weights.h"
 
 #include "base/bits.h"

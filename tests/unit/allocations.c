@@ -312,13 +312,18 @@ static void agree_on_file(struct trial *trial, const char *path)
     free(bytes);
 }
 
+static enum graph_status write_trace(struct graph_context *context, const struct trial *trial)
+{
+    return graph_evidence_write(context, trial->network, &(struct graph_evidence){.trace = *trial->trace},
+                                &(struct graph_evidence_file){.path = trial->path, .format = trial->variant});
+}
+
 static enum graph_status run_write(struct trial *trial)
 {
     save_bytes(trial->path, "old", 3);
     size_t count = scratch_count();
-    enum graph_status status =
-        trial->trace ? graph_trace_write(trial->context, trial->network, trial->trace, trial->variant, trial->path)
-                     : graph_write(trial->context, trial->other, trial->path, NULL);
+    enum graph_status status = trial->trace ? write_trace(trial->context, trial)
+                                            : graph_write(trial->context, trial->other, trial->path, NULL);
     end_shortage();
     if (status == GRAPH_OK) {
         agree_on_file(trial, trial->path);
@@ -411,7 +416,7 @@ static void writing_and_replaying_traces(void **state)
         for (trial.variant = 0; trial.variant < GRAPH_TRACE_FORMAT_COUNT; trial.variant++) {
             trial.path = paths[trial.variant];
             fail_each(&trial, run_write);
-            MUST(trial.ample, graph_trace_write(trial.ample, trial.network, trial.trace, trial.variant, trial.path));
+            MUST(trial.ample, write_trace(trial.ample, &trial));
             if (trial.variant == GRAPH_TRACE_AUT || trial.variant == GRAPH_TRACE_SEQ)
                 fail_each(&trial, run_replay);
         }

@@ -36,8 +36,7 @@ struct graph_patterns {
 
 /* Sets `selected[label]` for each label that some pattern matches, and leaves the others as they are.
  * No wildcard matches the internal action. A GRAPH_MATCH_USER pattern matches a multi-action if it matches any part.
- * One that matches nothing draws a warning that names
- * the nearest label, unless `quiet`. */
+ * One that matches nothing draws a warning that names the nearest label, unless `quiet`. */
 GRAPH_MUST_CHECK enum graph_status graph_patterns_select(struct graph_context *context,
                                                          const struct graph_patterns *patterns,
                                                          const struct graph_labels *labels, bool quiet, bool *selected);

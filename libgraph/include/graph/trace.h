@@ -31,7 +31,7 @@ GRAPH_MUST_CHECK enum graph_status graph_evidence_chart(struct graph_context *co
                                                         char **text);
 
 enum graph_trace_format {
-    GRAPH_TRACE_AUT,  /* a path or lasso in the network's labels; a hidden step is the internal action */
+    GRAPH_TRACE_AUT,  /* a path or lasso in the real labels of its steps, as graph_trace_label has them */
     GRAPH_TRACE_TEXT, /* as graph_trace_text, with nothing folded */
     GRAPH_TRACE_SEQ,  /* see seq(5); the labels are those of GRAPH_TRACE_AUT */
     GRAPH_TRACE_SVG,  /* a sequence chart with a lane for each component */
@@ -45,11 +45,6 @@ extern const char *const graph_trace_format_names[];
 GRAPH_MUST_CHECK enum graph_status graph_trace_find_format(struct graph_context *context, const char *name,
                                                            const char *path, enum graph_trace_format *format);
 
-/* Writes a whole file or none; "-" is standard output. */
-GRAPH_MUST_CHECK enum graph_status graph_trace_write(struct graph_context *context, const struct graph_network *network,
-                                                     const struct graph_trace *trace, enum graph_trace_format format,
-                                                     const char *path);
-
 struct graph_evidence_file {
     const char *path;
     enum graph_trace_format format;
@@ -57,7 +52,8 @@ struct graph_evidence_file {
     const char *title; /* what it is evidence of, for the formats that have room for that; may be NULL */
 };
 
-/* As graph_trace_write, but a partial trace says so, and GRAPH_TRACE_AUT writes the subgraph if there is one. */
+/* Writes a whole file or none; "-" is standard output. A partial trace says so, and GRAPH_TRACE_AUT writes the
+ * subgraph if there is one. */
 GRAPH_MUST_CHECK enum graph_status graph_evidence_write(struct graph_context *context,
                                                         const struct graph_network *network,
                                                         const struct graph_evidence *evidence,

@@ -42,9 +42,8 @@ GRAPH_MUST_CHECK enum graph_status graph_minimize(struct graph_context *context,
                                                   struct graph_network **result);
 
 /* As graph_minimize, for a network that is just an LTS (graph_network_as_lts) and a relation other than those of
- * traces.
- * `*classes`, which the caller frees, gets for each state its number in the result; GRAPH_NONE if it is unreachable;
- * or, if the result needs no state for its class, a number past those that just the equivalent states share. */
+ * traces. `*classes`, which the caller frees, gets for each state its number in the result; GRAPH_NONE if it is
+ * unreachable; or, if the result needs no state for its class, a later number that just its class has. */
 GRAPH_MUST_CHECK enum graph_status graph_minimize_classes(struct graph_context *context,
                                                           const struct graph_network *network,
                                                           const struct graph_relation *relation,
