@@ -1,6 +1,6 @@
 /* Writing an LTS for Graphviz. In a quoted label Graphviz gives meaning to quotes, backslashes and HTML entities. */
 #include "io/dot.h"
-#include "base/text.h"
+#include "graph/text.h"
 #include "io/lines.h"
 
 #include <inttypes.h>

@@ -3,7 +3,6 @@
 #define IO_LINES_H
 
 #include "graph/lts.h"
-#include "graph/memory.h"
 #include "io/blocks.h"
 
 /* The header, then OPENING SOURCE MIDDLE TARGET ENDING for each transition, then the footer. */

@@ -5,7 +5,6 @@
 #include "io/pnml.h"
 
 #include <expat.h>
-#include <strings.h>
 
 #define CHUNK_SIZE 65536
 #define MAX_DEPTH 1000

@@ -1,9 +1,10 @@
 /* mCRL2's modal formulas without data, by precedence climbing. Only the first fault is reported. */
 #include "logic/dialects.h"
 
+#include "base/text.h"
+#include "graph/pattern.h"
 #include "logic/regular.h"
 #include "logic/scan.h"
-#include "lts/anatomy.h"
 
 #include <string.h>
 

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "graph/embed.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #define LIBRARIES(X)                                                                                                   \

@@ -7,8 +7,6 @@
 #include "logic/slips.h"
 #include "lts/labels.h"
 
-#include <string.h>
-
 #define MAX_NOTED 3      /* the absent actions that a note names */
 #define MAX_EXAMINED 100 /* those that are examined for slips, at a pass over the labels each */
 

@@ -6,7 +6,7 @@
  * So a star of one action is a fixpoint with its own step right below it, which is the shape that stays weak. */
 #include "logic/regular.h"
 
-#include "graph/lts.h"
+#include "graph/labels.h"
 
 #include <string.h>
 

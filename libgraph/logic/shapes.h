@@ -2,7 +2,7 @@
 #ifndef LOGIC_SHAPES_H
 #define LOGIC_SHAPES_H
 
-#include "lts/anatomy.h"
+#include "base/text.h"
 
 /* Whether `_` is a word of the text. */
 bool graph_has_wildcard(struct graph_span text);

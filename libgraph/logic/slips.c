@@ -2,7 +2,6 @@
  * would be about another formula than the one that was meant. */
 #include "logic/slips.h"
 
-#include "graph/pattern.h"
 #include "lts/anatomy.h"
 
 #include <string.h>

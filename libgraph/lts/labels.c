@@ -3,7 +3,6 @@
 
 #include "base/intern.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 struct graph_labels {

@@ -1,5 +1,6 @@
 /* The label that a mistyped one most resembles, by edit distance. */
-#include "lts/anatomy.h"
+#include "graph/pattern.h"
+#include "lts/labels.h"
 
 #define COMPARED_LENGTH 64 /* the nearest label is judged by this many bytes, and by the lengths */
 
