@@ -104,11 +104,7 @@ static void free_file(struct exp_file *file)
     graph_free(file->path);
     graph_network_free(file->network);
     graph_rule_file_free(file->rules);
-    graph_free(file->contents);
-    graph_free(file->tokens.items);
-    graph_free(file->texts);
-    graph_free(file->capitals);
-    graph_free(file);
+    GRAPH_FREE_ALL(file->contents, file->tokens.items, file->texts, file->capitals, file);
 }
 
 void graph_exp_release(struct exp_parser *parser)
@@ -121,14 +117,7 @@ void graph_exp_release(struct exp_parser *parser)
         graph_network_free(parser->owned.items[i]);
 
     graph_interner_release(&parser->identities);
-    graph_free(parser->files.items);
-    graph_free(parser->cursors.items);
-    graph_free(parser->scraps.items);
-    graph_free(parser->networks.items);
-    graph_free(parser->owned.items);
-    graph_free(parser->patterns.items);
-    graph_free(parser->levels.items);
-    graph_free(parser->entries.items);
-    graph_free(parser->names.items);
-    graph_free(parser->infixes.items);
+    GRAPH_FREE_ALL(parser->files.items, parser->cursors.items, parser->scraps.items, parser->networks.items,
+                   parser->owned.items, parser->patterns.items, parser->levels.items, parser->entries.items,
+                   parser->names.items, parser->infixes.items);
 }

@@ -355,10 +355,7 @@ enum graph_status graph_exp_write(const struct graph_writing *writing)
         graph_labels_free(writer.parts.items[i].labels);
         graph_free(writer.parts.items[i].path);
     }
-    graph_free(writer.parts.items);
-    graph_free(writer.part_of);
-    graph_free(writer.alias);
-    graph_free(writer.produced);
+    GRAPH_FREE_ALL(writer.parts.items, writer.part_of, writer.alias, writer.produced);
     graph_interner_release(&writer.seen);
     graph_interner_release(&writer.names);
     return status;

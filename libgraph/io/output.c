@@ -260,9 +260,6 @@ enum graph_status graph_output_close(struct graph_output *output, enum graph_sta
     if (output->descriptor >= 0)
         (void)close(output->descriptor);
 
-    graph_free(output->name);
-    graph_free(output->destination);
-    graph_free(output->temporary);
-    graph_free(output);
+    GRAPH_FREE_ALL(output->name, output->destination, output->temporary, output);
     return status;
 }

@@ -288,12 +288,8 @@ enum graph_status graph_net_to_network(struct net *net, struct graph_network **r
     enum graph_status status = convert(&converter, result);
 
     graph_ensemble_release(&converter.ensemble);
-    graph_free(converter.tokens.firings.items);
-    graph_free(converter.tokens.steps.items);
-    graph_free(converter.tokens.initial.items);
-    graph_free(converter.places);
-    graph_free(converter.order.items);
-    graph_free(converter.row.items);
+    GRAPH_FREE_ALL(converter.tokens.firings.items, converter.tokens.steps.items, converter.tokens.initial.items,
+                   converter.places, converter.order.items, converter.row.items);
     graph_interner_release(&converter.seen);
     graph_free(converter.key.items);
     graph_free(converter.groups);

@@ -132,12 +132,7 @@ void graph_rule_file_free(struct graph_rule_file *file)
 {
     if (!file)
         return;
-    graph_free((void *)file->patterns);
-    graph_free((void *)file->replacements);
-    graph_free(file->lines);
-    graph_free(file->path);
-    graph_free(file->contents);
-    graph_free(file);
+    GRAPH_FREE_ALL((void *)file->patterns, (void *)file->replacements, file->lines, file->path, file->contents, file);
 }
 
 /* Passes `status` on, and puts the line of the pattern `culprit`, unless that is GRAPH_NONE, before its message. */

@@ -21,10 +21,7 @@ void graph_page_release(struct graph_page *page)
 {
     for (size_t i = 0; page->names && i < page->network->components.count; i++)
         graph_free(page->names[i]);
-    graph_free((void *)page->names);
-    graph_free(page->final_states);
-    graph_free(page->numbers);
-    graph_free(page->text.items);
+    GRAPH_FREE_ALL((void *)page->names, page->final_states, page->numbers, page->text.items);
 }
 
 enum graph_status graph_page_take_text(struct graph_page *page, char **text)

@@ -234,10 +234,8 @@ enum graph_status graph_alphabet_init(struct graph_context *context, const struc
 
     for (size_t i = 0; i < classifier.patterns.count; i++)
         graph_free(classifier.patterns.items[i].labels);
-    graph_free(classifier.patterns.items);
-    graph_free(classifier.wildcards.items);
-    graph_free(classifier.packed.items);
-    graph_free(classifier.atoms.items);
+    GRAPH_FREE_ALL(classifier.patterns.items, classifier.wildcards.items, classifier.packed.items,
+                   classifier.atoms.items);
     graph_interner_release(&classifier.sets);
     graph_free(classifier.letters.items);
     graph_free(classifier.values);

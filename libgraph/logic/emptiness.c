@@ -117,9 +117,6 @@ enum graph_status graph_find_accepted(const struct graph_runs *runs, bool *found
 
     for (size_t state = 0; state < search.ranks.count; state++)
         graph_free(search.ranks.items[state]);
-    graph_free(search.ranks.items);
-    graph_free(search.open.items);
-    graph_free(search.path.items);
-    graph_free(search.roots.items);
+    GRAPH_FREE_ALL(search.ranks.items, search.open.items, search.path.items, search.roots.items);
     return status;
 }

@@ -7,11 +7,8 @@ void graph_formula_free(struct graph_formula *formula)
 
     graph_interner_release(&formula->texts);
     graph_interner_release(&formula->terms);
-    graph_free(formula->actions.items);
-    graph_free(formula->nodes.items);
-    graph_free(formula->parts.items);
-    graph_free(formula->fairness.items);
-    graph_free(formula);
+    GRAPH_FREE_ALL(formula->actions.items, formula->nodes.items, formula->parts.items, formula->fairness.items,
+                   formula);
 }
 
 /* Takes the block, and gives the one that replaces it. */

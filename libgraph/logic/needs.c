@@ -122,9 +122,6 @@ enum graph_status graph_needs_init(struct graph_context *context, const struct g
 
 void graph_needs_release(struct graph_needs *needs)
 {
-    graph_free(needs->representative);
-    graph_free(needs->strong);
-    graph_free(needs->why_strong);
-    graph_free(needs->absent);
+    GRAPH_FREE_ALL(needs->representative, needs->strong, needs->why_strong, needs->absent);
     *needs = (struct graph_needs){0};
 }

@@ -20,12 +20,8 @@ void graph_property_release(struct graph_property *property)
 {
     if (property->template)
         graph_origin_free(property->template->origin);
-    graph_free(property->template);
-    graph_free(property->name);
-    graph_free(property->stem);
-    graph_free(property->place);
-    graph_free(property->text);
-    graph_free(property->fault);
+    GRAPH_FREE_ALL(property->template, property->name, property->stem, property->place, property->text,
+                   property->fault);
     graph_formula_free(property->formula);
 }
 

@@ -28,10 +28,6 @@ void graph_source_free(struct graph_source *source)
         graph_free(source->passages.items[i].name);
         graph_free(source->passages.items[i].place);
     }
-    graph_free(source->modes.items);
-    graph_free(source->mode_of.items);
-    graph_free(source->restless.items);
-    graph_free(source->passages.items);
-    graph_free(source->uses.items);
-    graph_free(source);
+    GRAPH_FREE_ALL(source->modes.items, source->mode_of.items, source->restless.items, source->passages.items,
+                   source->uses.items, source);
 }

@@ -279,10 +279,6 @@ enum graph_status graph_par_lists(struct graph_context *context, const struct gr
 
     graph_interner_release(&lists.keys);
     graph_buckets_release(&lists.labels);
-    graph_free(lists.entries.items);
-    graph_free(lists.parties);
-    graph_free(lists.candidates);
-    graph_free(lists.picks);
-    graph_free(lists.picked);
+    GRAPH_FREE_ALL(lists.entries.items, lists.parties, lists.candidates, lists.picks, lists.picked);
     return graph_par_finish(&lists.par, status, result);
 }

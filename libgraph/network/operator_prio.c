@@ -232,12 +232,7 @@ enum graph_status graph_apply_priorities(struct graph_context *context, const st
     graph_lts_free(reachable);
     graph_lts_free(order.filtered);
     graph_buckets_release(&order.levels);
-    graph_free(order.occurs);
-    graph_free(order.selected);
-    graph_free(order.last);
-    graph_free(order.below);
-    graph_free(order.onward);
-    graph_free(order.outranked);
+    GRAPH_FREE_ALL(order.occurs, order.selected, order.last, order.below, order.onward, order.outranked);
     return status;
 }
 

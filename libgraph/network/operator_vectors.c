@@ -170,9 +170,6 @@ enum graph_status graph_par_vectors(struct graph_context *context, const struct 
 
     graph_interner_release(&vectors.gates);
     graph_buckets_release(&vectors.ports);
-    graph_free(vectors.named);
-    graph_free(vectors.movers.items);
-    graph_free(vectors.joined.items);
-    graph_free(vectors.text.items);
+    GRAPH_FREE_ALL(vectors.named, vectors.movers.items, vectors.joined.items, vectors.text.items);
     return graph_par_finish(&vectors.par, status, result);
 }

@@ -119,9 +119,6 @@ enum graph_status graph_find_restless(struct graph_context *context, const struc
     struct survey survey = {.context = context, .network = network, .restless = restless, .struck = struck};
     enum graph_status status = find_restless(&survey);
     *any = memchr(restless, true, network->components.count);
-    graph_free(survey.first);
-    graph_free(survey.used);
-    graph_free(survey.cyclic);
-    graph_free(survey.stale);
+    GRAPH_FREE_ALL(survey.first, survey.used, survey.cyclic, survey.stale);
     return status;
 }

@@ -135,11 +135,7 @@ enum graph_status graph_semi_compose(struct graph_context *context, const struct
     graph_states_release(&search.states);
     graph_states_release(&search.tuples);
     graph_states_release(&search.taken);
-    graph_free(search.shadows.items);
-    graph_free(search.steps.items);
-    graph_free(search.scratch);
-    graph_free(search.kept_bits);
-    graph_free(search.shown);
-    graph_free(search.transitions);
+    GRAPH_FREE_ALL(search.shadows.items, search.steps.items, search.scratch, search.kept_bits, search.shown,
+                   search.transitions);
     return status;
 }

@@ -313,11 +313,7 @@ static enum graph_status run_and_release(struct search search, const struct grap
     graph_stepper_release(&search.stepper);
     graph_states_release(&search.nodes);
     graph_ways_release(&search.ways);
-    graph_free(search.next.items);
-    graph_free(search.queues.items);
-    graph_free(search.edges.items);
-    graph_free(search.way.items);
-    graph_free(search.steps.items);
+    GRAPH_FREE_ALL(search.next.items, search.queues.items, search.edges.items, search.way.items, search.steps.items);
     return status;
 }
 

@@ -153,8 +153,5 @@ void graph_stepper_release(struct graph_stepper *stepper)
         graph_lts_free(stepper->fields[i].leading);
         graph_free(stepper->fields[i].starts);
     }
-    graph_free(stepper->fields);
-    graph_free(stepper->moves);
-    graph_free(stepper->led);
-    graph_free(stepper->leads);
+    GRAPH_FREE_ALL(stepper->fields, stepper->moves, stepper->led, stepper->leads);
 }

@@ -392,12 +392,8 @@ enum graph_status graph_bundles_init(struct graph_partition *partition, struct g
 
 void graph_bundles_release(struct graph_bundles *bundles)
 {
-    void *arrays[] = {
-        bundles->member,       bundles->incoming_offsets, bundles->incoming,   bundles->sources, bundles->cell_of,
-        bundles->inert_count,  bundles->exposed,          bundles->sunk.items, bundles->blocks,  bundles->state_links,
-        bundles->bundle_links, bundles->bundles,          bundles->cells,
-    };
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(bundles->member, bundles->incoming_offsets, bundles->incoming, bundles->sources, bundles->cell_of,
+                   bundles->inert_count, bundles->exposed, bundles->sunk.items, bundles->blocks, bundles->state_links,
+                   bundles->bundle_links, bundles->bundles, bundles->cells);
     graph_lts_free(bundles->lts);
 }

@@ -39,14 +39,8 @@ enum graph_status graph_dirty_init(struct graph_partition *partition, uint32_t *
 
 void graph_dirty_release(struct graph_dirty *dirty)
 {
-    graph_free(dirty->dirty);
-    graph_free(dirty->alone);
-    graph_free(dirty->moved);
-    graph_free(dirty->moved_bytes);
-    graph_free(dirty->after_tau);
-    graph_free(dirty->list.items);
-    graph_free(dirty->order.items);
-    graph_free(dirty->cycles.stack.items);
+    GRAPH_FREE_ALL(dirty->dirty, dirty->alone, dirty->moved, dirty->moved_bytes, dirty->after_tau, dirty->list.items,
+                   dirty->order.items, dirty->cycles.stack.items);
     graph_reverse_release(&dirty->reverse);
 }
 

@@ -31,13 +31,8 @@ enum graph_status graph_groups_clear(struct graph_groups *groups)
 
 void graph_groups_release(struct graph_groups *groups)
 {
-    graph_free(groups->groups.items);
-    graph_free(groups->signatures.items);
-    graph_free(groups->entries.items);
-    graph_free(groups->slots.items);
-    graph_free(groups->unit_entries.items);
-    graph_free(groups->members.items);
-    graph_free(groups->member_hashes.items);
+    GRAPH_FREE_ALL(groups->groups.items, groups->signatures.items, groups->entries.items, groups->slots.items,
+                   groups->unit_entries.items, groups->members.items, groups->member_hashes.items);
     *groups = (struct graph_groups){.partition = groups->partition, .dirty = groups->dirty, .group = groups->group};
 }
 

@@ -270,10 +270,8 @@ enum graph_status graph_reduce_linear(struct graph_context *context, const struc
     else
         graph_lts_free(reduced);
 
-    void *arrays[] = {normalizer.offers,        normalizer.labels.items,  normalizer.weak,       normalizer.menu,
-                      normalizer.choices.items, normalizer.scratch.items, normalizer.steps.items};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        graph_free(arrays[i]);
+    GRAPH_FREE_ALL(normalizer.offers, normalizer.labels.items, normalizer.weak, normalizer.menu,
+                   normalizer.choices.items, normalizer.scratch.items, normalizer.steps.items);
     graph_interner_release(&normalizer.sets);
     graph_interner_release(&normalizer.events);
     graph_interner_release(&normalizer.menus);

@@ -244,10 +244,7 @@ enum graph_status graph_refine_by_rounds(struct graph_partition *partition, bool
         graph_signatures_release(&rounds.slices[i]);
     for (unsigned i = 0; rounds.filters && i < graph_thread_count(partition->context); i++)
         graph_free(rounds.filters[i]);
-    graph_free(rounds.slices);
-    graph_free(rounds.filters);
-    graph_free(rounds.blocks.items);
-    graph_free(rounds.groups.group);
+    GRAPH_FREE_ALL(rounds.slices, rounds.filters, rounds.blocks.items, rounds.groups.group);
     graph_groups_release(&rounds.groups);
     graph_dirty_release(&rounds.dirty);
     return status;

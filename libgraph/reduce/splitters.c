@@ -212,10 +212,6 @@ enum graph_status graph_refine_by_splitters(struct graph_partition *partition, b
     *stable = !split.bundles.broke_unit && !partition->weights;
 
     graph_bundles_release(&split.bundles);
-    graph_free(split.side);
-    graph_free(split.avoiding);
-    graph_free(split.touched);
-    graph_free(split.reach.found);
-    graph_free(split.avoid.found);
+    GRAPH_FREE_ALL(split.side, split.avoiding, split.touched, split.reach.found, split.avoid.found);
     return status;
 }

@@ -10,12 +10,8 @@
 void graph_subsets_release(struct graph_subsets *subsets)
 {
     graph_interner_release(&subsets->sets);
-    graph_free(subsets->rows.items);
-    graph_free(subsets->moves.items);
-    graph_free(subsets->steps.items);
-    graph_free(subsets->members.items);
-    graph_free(subsets->key.items);
-    graph_free(subsets->in_members);
+    GRAPH_FREE_ALL(subsets->rows.items, subsets->moves.items, subsets->steps.items, subsets->members.items,
+                   subsets->key.items, subsets->in_members);
 }
 
 static inline enum graph_status add_member(struct graph_subsets *subsets, uint32_t state)

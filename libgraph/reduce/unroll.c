@@ -83,10 +83,7 @@ enum graph_status graph_unroll_units(const struct graph_partition *partition, bo
 {
     struct unrolling unrolling = {.partition = partition};
     enum graph_status status = unroll(&unrolling, member, result);
-    graph_free(unrolling.sizes);
-    graph_free(unrolling.root);
-    graph_free(unrolling.order);
-    graph_free(unrolling.cycles.stack.items);
-    graph_free(unrolling.steps.items);
+    GRAPH_FREE_ALL(unrolling.sizes, unrolling.root, unrolling.order, unrolling.cycles.stack.items,
+                   unrolling.steps.items);
     return status;
 }
