@@ -6,11 +6,9 @@
 fixtures
 aut idle.aut '0 a 0'
 
-# holds WORDS REGEX FUNCTION: the function tries an input of a given size, at the limit of that row of the manual.
+# holds FUNCTION LIMIT REGEX: the function tries an input of a given size.
 holds() {
-    local limit
-    limit=$(sed -n "s/^\.It $1 Ta \([0-9,]*\)$/\1/p" "$root/man/hone.7" | tr -d ,)
-    [ -n "$limit" ] && exits 0 "$3" "$limit" && refuses "$2" "$3" $((limit + 1))
+    exits 0 "$1" "$2" && refuses "$3" "$1" $(($2 + 1))
 }
 
 # A header that is within the limits fails only for want of memory or of its transitions.
@@ -42,6 +40,10 @@ macro_nesting() {
         lts-check cell.aut calls.mcl
 }
 
+tokens() {
+    { echo 'macro M () =' && repeated $(($1 - 7)) 'a ' && echo 'end_macro true'; } >long.mcl && lts-check cell.aut long.mcl
+}
+
 libraries() {
     local i
     for ((i = 1; i <= $1; i++)); do
@@ -66,28 +68,31 @@ exp_includes() {
 echo 'local n = svl.parameter("n", 1)
 return n == 1 and svl.load("cell.aut") or svl.load("nest.lua", { n = n - 1 })' >nest.lua
 lua_nesting() { lts-info nest.lua "n=$1"; }
+regex_nesting() { lts-relabel --hide "$(repeated "$1" '(')p.t$(repeated "$1" ')')" cell.aut; }
 regex_elements() { lts-relabel --hide "$(repeated "$1" .)" cell.aut; }
 regex_options() { lts-relabel --hide "($(repeated "$1" 'a?'))*" cell.aut; }
 regex_anchors() { lts-relabel --hide "$(repeated "$1" '^')put" cell.aut; }
 threads() { lts-minimize -j "$1" cell.aut; }
 
-while IFS='|' read -r row message function; do
-    check "$row: $function" holds "$row" "$message" "$function"
+while read -r function limit message; do
+    check "$function up to $limit" holds "$function" "$limit" "$message"
 done <<'END'
-States of an LTS|more states|states
-Transitions of an LTS|more transitions|transitions
-Bytes of a label|limit|label_bytes
-Components of a network|components|components
-Nesting of a formula or of macro calls|nest|formula_nesting
-Nesting of a formula or of macro calls|nest|mcl_nesting
-Nesting of a formula or of macro calls|nest|mcf_nesting
-Nesting of a formula or of macro calls|deep|macro_nesting
-Libraries that an MCL file includes|libraries|libraries
-Nesting of operators in .exp|nested|exp_nesting
-Nesting of included .exp files|included|exp_includes
-Nesting of Lua models that load others|load each other|lua_nesting
-Elements of a regular expression|elements|regex_elements
-Optional pieces in a repeated group of one|optional pieces|regex_options
-Anchors in one of its alternatives|anchors|regex_anchors
-Threads|256|threads
+states 2147483632 more states
+transitions 4294967280 more transitions
+label_bytes 65535 limit
+components 100000 components
+formula_nesting 1000 nest
+mcl_nesting 1000 nest
+mcf_nesting 1000 nest
+macro_nesting 1000 deep
+tokens 2000000 tokens
+libraries 100 libraries
+exp_nesting 1000 nested
+exp_includes 100 included
+lua_nesting 64 load each other
+regex_nesting 100 nested
+regex_elements 5000 elements
+regex_options 8 optional pieces
+regex_anchors 16 anchors
+threads 256 256
 END
