@@ -8,6 +8,7 @@
 #include "verify/lumping.h"
 
 #define NARROW_RULE 4
+#define MOVES_PER_CHORE 8
 
 enum graph_status graph_assembly_init(struct graph_assembly *assembly)
 {
@@ -40,6 +41,8 @@ enum graph_status graph_assembly_init(struct graph_assembly *assembly)
         struct graph_rule *rule = &assembly->rules[index];
         *rule = network->rules.items[index];
         rule->result = assembly->goal->image ? assembly->goal->image[rule->result] : rule->result;
+        /* Each of its parts will plan with all of its moves. */
+        assembly->chores += (uint64_t)rule->count * rule->count / MOVES_PER_CHORE;
         for (uint32_t i = rule->first; i < rule->first + rule->count; i++) {
             assembly->moves[i] = network->moves.items[i];
             GRAPH_TRY(GRAPH_PUSH(context, assembly->parts[assembly->moves[i].component].rules, index));

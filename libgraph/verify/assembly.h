@@ -83,6 +83,8 @@ struct graph_assembly {
      * them. Merging by trials stops once it is past the budget. */
     uint64_t budget;
     uint64_t work;
+    uint64_t chores;       /* small products, restrictions, and the rules that are planned */
+    uint64_t glance_cap;   /* the last that the whole was tried under for their sake */
     uint64_t allowance;    /* for the linear reduction of the piece in hand */
     bool restricts;        /* parts are cut down to what their neighbours allow */
     uint64_t restrictions; /* how often that took something away */
@@ -121,6 +123,9 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_
  * again. `neighbours` gets them. It is not for lumping. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint32_t part,
                                                            struct graph_words *neighbours, bool *shrunk);
+
+/* Tries the product of all parts, if the chores have grown enough to be worth that. Else `*result` stays NULL. */
+GRAPH_MUST_CHECK enum graph_status graph_glance_at_whole(struct graph_assembly *assembly, struct graph_lts **result);
 
 /* These merge until the rest is best composed at once. The first may come upon the result by itself. */
 GRAPH_MUST_CHECK enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result);

@@ -186,6 +186,7 @@ enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint3
     enum graph_status status = piece.lts ? GRAPH_OK : obtain_piece(assembly, place, &piece);
     struct graph_part *old = &assembly->parts[part];
     assembly->work += piece.exertion.work + assembly->plan.key.count;
+    assembly->chores += piece.exertion.work + assembly->plan.key.count;
     *shrunk = status == GRAPH_OK && piece.lts->transition_count < old->lts->transition_count;
     if (!*shrunk) {
         graph_lts_free(piece.lts);

@@ -4,7 +4,10 @@
  * can hope for, given the cap that its product is known to be past; when it comes first it is tried under a larger
  * cap. So no product is built that is far larger than the merge which is taken. Once caps are large the product of all
  * parts is tried under them too, since a part out of its context can outgrow the whole. That is not worth it
- * for a linear reduction, where larger caps go to making the parts deterministic instead. */
+ * for a linear reduction, where larger caps go to making the parts deterministic instead.
+ *
+ * Small trials are chores, which count as no work. With a thousand parts they add up, so the whole is also glanced at
+ * under a fraction of their sum. */
 #include "verify/assembly.h"
 
 #include "base/bits.h"
@@ -19,10 +22,14 @@
 #define SMALL_PRODUCT 8192 /* these are as many as the parts, and count as no work */
 /* A part with more neighbours keeps its old candidates, which are measured again when they come up. */
 #define EAGER_NEIGHBOURS 16
+#define MANY_PARTS 64 /* the chores of fewer do not add up */
+#define LEAST_GLANCE 16384
+#define CHORES_PER_GLANCE 16 /* for each state or transition of its cap */
 
 struct candidate {
     int64_t growth; /* in states and transitions */
     uint64_t cap;   /* of the last trial */
+    uint64_t bulk;  /* among equal growths, the least goes first */
     uint32_t parts[2];
     uint32_t versions[2];
     bool measured;
@@ -30,6 +37,7 @@ struct candidate {
 
 struct trials {
     struct graph_assembly *assembly;
+    struct graph_lts **whole; /* once it is there, all is done */
     GRAPH_VECTOR(struct candidate) heap;
     struct graph_interner offered; /* parts and versions */
     struct graph_words neighbours;
@@ -42,6 +50,8 @@ static bool precedes(const struct candidate *left, const struct candidate *right
 {
     if (left->growth != right->growth)
         return left->growth < right->growth;
+    if (left->bulk != right->bulk)
+        return left->bulk < right->bulk;
     return graph_pair(left->parts[0], left->parts[1]) < graph_pair(right->parts[0], right->parts[1]);
 }
 
@@ -103,6 +113,8 @@ static enum graph_status offer(struct trials *trials, uint32_t one, uint32_t oth
         return GRAPH_OK;
 
     struct candidate candidate = {.parts = {low, high}, .versions = {key[2], key[3]}};
+    /* One part that swallows all others is reduced again for each. That pays only on the way to the whole. */
+    candidate.bulk = trials->assembly->partly ? size_of(trials, &candidate) / LEAST_CAP : 0;
     candidate.growth = growth_to(trials, &candidate, size_of(trials, &candidate) / HOPED_REDUCTION);
     return push(trials, candidate);
 }
@@ -127,7 +139,17 @@ static enum graph_status offer_in_a_row(struct trials *trials)
     return GRAPH_OK;
 }
 
-static enum graph_status measure(struct trials *trials, struct candidate candidate, struct graph_lts **result)
+enum graph_status graph_glance_at_whole(struct graph_assembly *assembly, struct graph_lts **result)
+{
+    uint64_t cap = assembly->chores / CHORES_PER_GLANCE;
+    if (assembly->partly || assembly->part_count < MANY_PARTS || cap < LEAST_GLANCE ||
+        cap < CAP_GROWTH * assembly->glance_cap)
+        return GRAPH_OK;
+    assembly->glance_cap = cap;
+    return graph_assembly_finish(assembly, cap < assembly->budget ? cap : assembly->budget, result);
+}
+
+static enum graph_status measure(struct trials *trials, struct candidate candidate)
 {
     uint64_t least = LEAST_CAP + size_of(trials, &candidate);
     candidate.cap = CAP_GROWTH * (candidate.cap ? candidate.cap : least);
@@ -148,8 +170,8 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
         assembly->goal->detail == GRAPH_DETAIL_BRANCHING) {
         trials->whole_cap = candidate.cap;
         assembly->work += candidate.cap;
-        GRAPH_TRY(graph_assembly_finish(trials->assembly, candidate.cap, result));
-        if (*result)
+        GRAPH_TRY(graph_assembly_finish(trials->assembly, candidate.cap, trials->whole));
+        if (*trials->whole)
             return GRAPH_OK;
     }
 
@@ -158,10 +180,12 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     candidate.measured = piece.lts != NULL;
     uint64_t work = piece.lts ? piece.size + piece.exertion.work : candidate.cap;
     assembly->work += work > SMALL_PRODUCT ? work : 0;
+    assembly->chores += (work > SMALL_PRODUCT ? 0 : work) + assembly->plan.rules.count;
     uint64_t size = piece.lts ? graph_lts_size(piece.lts) : candidate.cap / HOPED_REDUCTION;
     candidate.growth = growth_to(trials, &candidate, size);
     graph_lts_free(piece.lts);
-    return push(trials, candidate);
+    GRAPH_TRY(push(trials, candidate));
+    return graph_glance_at_whole(assembly, trials->whole);
 }
 
 static enum graph_status add_pending(struct trials *trials, uint32_t part)
@@ -177,7 +201,7 @@ static enum graph_status restrict_pending(struct trials *trials)
 {
     struct graph_assembly *assembly = trials->assembly;
     size_t most = RESTRICTING_PASSES * trials->pending.count;
-    for (size_t next = 0; next < trials->pending.count; next++) {
+    for (size_t next = 0; next < trials->pending.count && !*trials->whole; next++) {
         uint32_t part = trials->pending.items[next];
         bool shrunk = false;
         trials->is_pending[part] = false;
@@ -185,6 +209,7 @@ static enum graph_status restrict_pending(struct trials *trials)
             GRAPH_TRY(graph_assembly_restrict(assembly, part, &trials->neighbours, &shrunk));
         for (size_t i = 0; shrunk && i < trials->neighbours.count; i++)
             GRAPH_TRY(add_pending(trials, (uint32_t)trials->neighbours.items[i]));
+        GRAPH_TRY(graph_glance_at_whole(assembly, trials->whole));
     }
     trials->pending.count = 0;
     return GRAPH_OK;
@@ -229,7 +254,7 @@ static enum graph_status finish_by_trials(struct graph_assembly *assembly, struc
     return GRAPH_OK;
 }
 
-static enum graph_status run(struct trials *trials, struct graph_lts **result)
+static enum graph_status run(struct trials *trials)
 {
     struct graph_assembly *assembly = trials->assembly;
     if (assembly->restricts)
@@ -237,7 +262,7 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
     for (uint32_t part = 0; part < assembly->part_count; part++)
         GRAPH_TRY(offer_neighbours(trials, part, SIZE_MAX));
 
-    while (assembly->live_count > 2 && !*result && assembly->work <= assembly->budget) {
+    while (assembly->live_count > 2 && !*trials->whole && assembly->work <= assembly->budget) {
         if (trials->heap.count == 0)
             GRAPH_TRY(offer_in_a_row(trials));
 
@@ -246,7 +271,7 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
             assembly->parts[best.parts[1]].version != best.versions[1]) {
             GRAPH_TRY(offer(trials, best.parts[0], best.parts[1]));
         } else if (!best.measured) {
-            GRAPH_TRY(measure(trials, best, result));
+            GRAPH_TRY(measure(trials, best));
         } else {
             GRAPH_TRY(graph_assembly_merge(assembly, (struct graph_choice){best.parts, 2}));
             if (assembly->restricts)
@@ -254,13 +279,13 @@ static enum graph_status run(struct trials *trials, struct graph_lts **result)
             GRAPH_TRY(offer_neighbours(trials, best.parts[0], EAGER_NEIGHBOURS));
         }
     }
-    return finish_by_trials(assembly, result);
+    return finish_by_trials(assembly, trials->whole);
 }
 
 enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result)
 {
-    struct trials trials = {.assembly = assembly, .whole_cap = LEAST_WHOLE_CAP / CAP_GROWTH};
-    enum graph_status status = run(&trials, result);
+    struct trials trials = {.assembly = assembly, .whole = result, .whole_cap = LEAST_WHOLE_CAP / CAP_GROWTH};
+    enum graph_status status = run(&trials);
     graph_free(trials.heap.items);
     graph_free(trials.pending.items);
     graph_free(trials.is_pending);

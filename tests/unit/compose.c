@@ -81,25 +81,34 @@ static void products_are_those_of_the_rules(void **state)
     }
 }
 
-/* A token goes round seventy components of two states, so a state takes more than one word. */
-static void states_may_span_words(void **state)
+/* Components of two states in a circle. The first, and each `spacing`th after it, has a token to hand on. */
+static struct graph_network *ring(struct graph_context *context, uint32_t count, uint32_t spacing)
 {
-    struct graph_context *context = *state;
     struct graph_network *network = NULL;
     MUST(context, graph_network_new(context, &network));
+    uint32_t label = 0;
+    MUST(context, graph_labels_intern(context, network->labels, "a", 1, &label));
 
-    for (uint32_t i = 0; i < 70; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         struct graph_lts *lts = NULL;
         const struct graph_transition steps[] = {{0, 1, 1}, {1, 2, 0}};
         MUST(context, graph_lts_from_transitions(context, 2, 3, steps, 2, &lts));
-        lts->initial = i % 35 == 0;
+        lts->initial = i % spacing == 0;
         MUST(context, graph_network_add_component(context, network, lts, "cell"));
         graph_lts_free(lts);
 
         struct graph_move onwards[] = {{i, 2}, {i + 1, 1}};
         struct graph_move back[] = {{0, 1}, {i, 2}};
-        MUST(context, graph_network_add_rule(context, network, i + 1 < 70 ? onwards : back, 2, GRAPH_TAU));
+        MUST(context, graph_network_add_rule(context, network, i + 1 < count ? onwards : back, 2,
+                                             i % 100 == 99 ? label : GRAPH_TAU));
     }
+    return network;
+}
+
+static void states_may_span_words(void **state)
+{
+    struct graph_context *context = *state;
+    struct graph_network *network = ring(context, 70, 35);
     check_product(context, network, 0);
     graph_network_free(network);
 }
@@ -124,6 +133,20 @@ static void every_strategy_gives_the_flat_quotient(void **state)
         graph_lts_free(flat);
         graph_network_free(network);
     }
+}
+
+/* Out of its context, a stretch of the ring is a buffer for as many tokens, and far larger than the whole. */
+static void many_parts_give_the_flat_quotient(void **state)
+{
+    struct graph_context *context = *state;
+    struct graph_network *network = ring(context, 400, 400);
+    for (enum graph_strategy strategy = GRAPH_STRATEGY_DEFAULT; strategy < GRAPH_STRATEGY_SMART; strategy++) {
+        struct graph_lts *found = minimized(context, network, &(struct graph_relation){.kind = GRAPH_STRONG}, strategy);
+        assert_int_equal(found->state_count, 100);
+        assert_int_equal(found->transition_count, 100);
+        graph_lts_free(found);
+    }
+    graph_network_free(network);
 }
 
 static void comparison_notices_a_redirected_transition(void **state)
@@ -175,6 +198,7 @@ int main(void)
         cmocka_unit_test(products_are_those_of_the_rules),
         cmocka_unit_test(states_may_span_words),
         cmocka_unit_test(every_strategy_gives_the_flat_quotient),
+        cmocka_unit_test(many_parts_give_the_flat_quotient),
         cmocka_unit_test(comparison_notices_a_redirected_transition),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
