@@ -1,10 +1,14 @@
 /* A signature is two sets. Under the basic bisimulations they are the state's own strong steps, and the weak steps of
- * all that it reaches inside its block; under the weak ones they are its closures. */
+ * all that it reaches inside its block; under the weak ones they are its closures.
+ *
+ * A difference may lie thousands of levels deep, with a few states moving at each. Then only the states that can reach
+ * those are signed again. The others stay in their blocks, and so does a state that comes out with their signature. */
 #include "check/levels.h"
 
 #include "base/bits.h"
 #include "check/phrases.h"
 #include "lts/cycles.h"
+#include "lts/reverse.h"
 #include "network/states.h"
 #include "reduce/closure.h"
 #include "reduce/relation.h"
@@ -12,19 +16,31 @@
 #include <assert.h>
 
 #define DIVERGES UINT64_MAX
+#define FEW_MOVED 8 /* one state in so many */
+
+/* What is known of a block. */
+struct room {
+    uint32_t size;
+    uint64_t signature; /* of its states, as the numbers of the two sets */
+};
 
 struct leveller {
     struct graph_context *context;
     const struct graph_pairing *pairing;
     struct graph_levels *levels;
-    bool has_weak;
+    bool all_strong;
+    bool afresh;                  /* all states are signed at this level, and the sets are numbered anew */
     struct graph_closure closure; /* its sets and their numbers serve the basic bisimulations too */
     struct graph_cycles cycles;
     struct graph_states groups;
     struct graph_numbers homes; /* by group: its block */
-    struct graph_numbers sizes; /* by block */
-    struct graph_numbers dirty; /* the states that may leave their blocks at this level */
-    uint64_t *moved;            /* the states that did at the level before */
+    GRAPH_VECTOR(struct room) rooms;
+    struct graph_reverse reverse;
+    struct graph_numbers moved;   /* the states that left their blocks at the level before */
+    struct graph_numbers touched; /* those whose signatures may have changed with that */
+    uint64_t *is_touched;
+    struct graph_numbers dirty; /* of these, the ones that are not alone in their blocks */
+    uint32_t *order;            /* of the touched */
 };
 
 static enum graph_status end_set(struct graph_closure *closure, uint32_t *set)
@@ -34,32 +50,89 @@ static enum graph_status end_set(struct graph_closure *closure, uint32_t *set)
     return graph_intern(closure->context, &closure->sets, closure->sum.items, count * sizeof(uint64_t), set);
 }
 
-/* Where all steps are strong, a signature changes only if a successor has moved, and then differs from all that have
- * not changed. Those keep the number of their block. */
-static void list_dirty(struct leveller *leveller)
+static void touch(struct leveller *leveller, uint32_t state)
+{
+    if (!graph_bit(leveller->is_touched, state))
+        leveller->touched.items[leveller->touched.count++] = state;
+    graph_set_bit(leveller->is_touched, state);
+}
+
+/* Touches the sources of all steps into a state, or of the internal ones. */
+static void touch_sources(struct leveller *leveller, uint32_t state, bool all)
+{
+    const struct graph_reverse *reverse = &leveller->reverse;
+    for (uint32_t i = reverse->offsets[state]; i < reverse->offsets[state + 1]; i++)
+        if (all || reverse->sources[i] & GRAPH_BY_TAU)
+            touch(leveller, reverse->sources[i] & ~GRAPH_BY_TAU);
+}
+
+/* The states that reach a moved one by a step, and unless all steps are strong, by internal ones around at most one. */
+static enum graph_status touch_by_reverse(struct leveller *leveller)
+{
+    struct graph_numbers *touched = &leveller->touched;
+    if (!leveller->reverse.offsets)
+        GRAPH_TRY(graph_reverse_init(leveller->context, leveller->pairing->lts, NULL, &leveller->reverse));
+
+    for (size_t i = 0; i < leveller->moved.count; i++) {
+        if (leveller->all_strong)
+            touch_sources(leveller, leveller->moved.items[i], true);
+        else
+            touch(leveller, leveller->moved.items[i]);
+    }
+    if (leveller->all_strong)
+        return GRAPH_OK;
+
+    for (size_t i = 0; i < touched->count; i++)
+        touch_sources(leveller, touched->items[i], false);
+    for (size_t i = 0, near = touched->count; i < touched->count; i++)
+        touch_sources(leveller, touched->items[i], i < near);
+    return GRAPH_OK;
+}
+
+/* The same where all steps are strong and many states have moved. */
+static void touch_by_sweep(struct leveller *leveller)
 {
     const struct graph_lts *lts = leveller->pairing->lts;
-    const struct graph_levels *levels = leveller->levels;
-    bool all = levels->last == 1 || leveller->has_weak || !graph_relation_is_basic(leveller->pairing->kind);
-    struct graph_numbers *dirty = &leveller->dirty;
-    dirty->count = 0;
-    for (uint32_t i = 0, state = 0; !all && i < lts->transition_count; i++) {
-        if (!graph_bit(leveller->moved, lts->targets[i]))
+    for (size_t i = 0; i < leveller->moved.count; i++)
+        graph_set_bit(leveller->is_touched, leveller->moved.items[i]);
+    for (uint32_t i = 0, state = 0; i < lts->transition_count; i++) {
+        if (!graph_bit(leveller->is_touched, lts->targets[i]))
             continue;
         while (lts->offsets[state + 1] <= i)
             state++;
         i = lts->offsets[state + 1] - 1;
-        dirty->items[dirty->count] = state;
-        dirty->count += leveller->sizes.items[levels->block[state]] > 1;
+        leveller->touched.items[leveller->touched.count++] = state;
     }
-    for (uint32_t state = 0; all && state < lts->state_count; state++) {
-        dirty->items[dirty->count] = state;
-        dirty->count += leveller->sizes.items[levels->block[state]] > 1;
-    }
+    memset(leveller->is_touched, 0, graph_bit_words(lts->state_count) * sizeof *leveller->is_touched);
+}
 
-    memset(leveller->moved, 0, graph_bit_words(lts->state_count) * sizeof *leveller->moved);
+/* Lists the states whose signatures may have changed, and takes them out of their blocks. */
+static enum graph_status list_dirty(struct leveller *leveller)
+{
+    uint32_t count = leveller->pairing->lts->state_count;
+    struct graph_numbers *touched = &leveller->touched;
+    bool few = leveller->moved.count <= count / FEW_MOVED;
+    touched->count = 0;
+    leveller->afresh = leveller->levels->last == 1 || (!few && !leveller->all_strong);
+    if (leveller->afresh)
+        for (; touched->count < count; touched->count++)
+            touched->items[touched->count] = (uint32_t)touched->count;
+    else if (few)
+        GRAPH_TRY(touch_by_reverse(leveller));
+    else
+        touch_by_sweep(leveller);
+
+    const uint32_t *block = leveller->levels->block;
+    struct graph_numbers *dirty = &leveller->dirty;
+    dirty->count = leveller->moved.count = 0;
+    for (size_t i = 0; i < touched->count; i++) {
+        graph_clear_bit(leveller->is_touched, touched->items[i]);
+        dirty->items[dirty->count] = touched->items[i];
+        dirty->count += leveller->rooms.items[block[touched->items[i]]].size > 1;
+    }
     for (size_t i = 0; i < dirty->count; i++)
-        leveller->sizes.items[levels->block[dirty->items[i]]]--;
+        leveller->rooms.items[block[dirty->items[i]]].size--;
+    return GRAPH_OK;
 }
 
 static enum graph_status sign_strong_steps(struct leveller *leveller, uint32_t state)
@@ -98,35 +171,54 @@ static enum graph_status add_weak_steps(struct leveller *leveller, uint32_t stat
 static enum graph_status sign_basic(struct leveller *leveller)
 {
     struct graph_closure *closure = &leveller->closure;
-    uint32_t count = closure->lts->state_count;
-    graph_interner_clear(&closure->sets);
+    const uint32_t *order = leveller->order;
+    size_t count = leveller->touched.count;
+    if (leveller->afresh || leveller->all_strong)
+        graph_interner_clear(&closure->sets);
     for (size_t i = 0; i < leveller->dirty.count; i++)
         GRAPH_TRY(sign_strong_steps(leveller, leveller->dirty.items[i]));
-    if (!leveller->has_weak)
+    if (leveller->all_strong)
         return GRAPH_OK;
 
-    GRAPH_TRY(graph_order_cycles(leveller->context, &leveller->cycles, NULL, count, closure->order));
-    memset(closure->active, 0xff, count * sizeof *closure->active);
+    GRAPH_TRY(
+        graph_order_cycles(leveller->context, &leveller->cycles, leveller->touched.items, count, leveller->order));
+    for (size_t i = 0; i < count; i++)
+        closure->active[leveller->touched.items[i]] = GRAPH_NONE;
     for (uint32_t i = 0, first = 0; i < count; i++) {
         uint32_t set = 0;
-        GRAPH_TRY(add_weak_steps(leveller, graph_order_state(closure->order[i])));
-        if (closure->order[i] & GRAPH_MORE)
+        GRAPH_TRY(add_weak_steps(leveller, graph_order_state(order[i])));
+        if (order[i] & GRAPH_MORE)
             continue;
         GRAPH_TRY(end_set(closure, &set));
         for (; first <= i; first++)
-            closure->active[graph_order_state(closure->order[first])] = set;
+            closure->active[graph_order_state(order[first])] = set;
     }
     return GRAPH_OK;
 }
 
-/* The first group of a block that no state has stayed in keeps its number. */
-static enum graph_status house_group(struct leveller *leveller, uint32_t block)
+static enum graph_status sign_weak(struct leveller *leveller)
+{
+    const struct graph_numbers *touched = &leveller->touched;
+    bool fits = true;
+    if (leveller->afresh)
+        return graph_close(&leveller->closure, leveller->levels->block, UINT64_MAX, &fits);
+    GRAPH_TRY(
+        graph_order_cycles(leveller->context, &leveller->cycles, touched->items, touched->count, leveller->order));
+    return graph_close_again(&leveller->closure, leveller->levels->block, leveller->order, touched->count);
+}
+
+/* A group stays in its block if that is empty, or has its signature. Where all steps are strong, a dirty state has a
+ * new block in its signature, and so never has. */
+static enum graph_status house_group(struct leveller *leveller, uint32_t block, uint64_t signature)
 {
     struct graph_levels *levels = leveller->levels;
-    if (leveller->sizes.items[block] == 0)
+    struct room *room = &leveller->rooms.items[block];
+    if (room->size == 0 || (!leveller->all_strong && room->signature == signature)) {
+        room->signature = signature;
         return GRAPH_PUSH(leveller->context, leveller->homes, block);
+    }
     GRAPH_TRY(GRAPH_PUSH(leveller->context, leveller->homes, (uint32_t)levels->blocks.count));
-    GRAPH_TRY(GRAPH_PUSH(leveller->context, leveller->sizes, 0));
+    GRAPH_TRY(GRAPH_PUSH(leveller->context, leveller->rooms, (struct room){0, signature}));
     return GRAPH_PUSH(leveller->context, levels->blocks, (struct graph_split){block, levels->last});
 }
 
@@ -143,11 +235,11 @@ static enum graph_status split(struct leveller *leveller)
         assert(leveller->groups.words == 2);
         GRAPH_TRY(graph_states_intern(leveller->context, &leveller->groups, key, &group));
         if (group == leveller->homes.count)
-            GRAPH_TRY(house_group(leveller, block[state]));
+            GRAPH_TRY(house_group(leveller, block[state], key[0]));
         if (block[state] != leveller->homes.items[group])
-            graph_set_bit(leveller->moved, state);
+            leveller->moved.items[leveller->moved.count++] = state;
         block[state] = leveller->homes.items[group];
-        leveller->sizes.items[block[state]]++;
+        leveller->rooms.items[block[state]].size++;
     }
     return GRAPH_OK;
 }
@@ -159,17 +251,19 @@ static enum graph_status prepare(struct leveller *leveller)
     GRAPH_TRY(GRAPH_NEW(context, leveller->levels->block, lts->state_count));
     GRAPH_TRY(GRAPH_PUSH(context, leveller->levels->blocks, (struct graph_split){0}));
     GRAPH_TRY(GRAPH_RESERVE(context, leveller->dirty, lts->state_count));
-    GRAPH_TRY(GRAPH_NEW(context, leveller->moved, graph_bit_words(lts->state_count)));
-    GRAPH_TRY(GRAPH_PUSH(context, leveller->sizes, lts->state_count));
+    GRAPH_TRY(GRAPH_RESERVE(context, leveller->moved, lts->state_count));
+    GRAPH_TRY(GRAPH_RESERVE(context, leveller->touched, lts->state_count));
+    GRAPH_TRY(GRAPH_NEW(context, leveller->is_touched, graph_bit_words(lts->state_count)));
+    GRAPH_TRY(GRAPH_NEW(context, leveller->order, lts->state_count));
+    GRAPH_TRY(GRAPH_NEW(context, leveller->cycles.mark, lts->state_count));
+    GRAPH_TRY(GRAPH_PUSH(context, leveller->rooms, (struct room){.size = lts->state_count}));
     if (!graph_relation_is_basic(leveller->pairing->kind))
         return GRAPH_OK;
 
-    leveller->has_weak = memchr(leveller->pairing->strong, false, lts->label_count);
-    leveller->cycles = (struct graph_cycles){.lts = lts, .block = leveller->levels->block};
-    GRAPH_TRY(GRAPH_NEW(context, leveller->cycles.mark, lts->state_count));
+    leveller->all_strong = !memchr(leveller->pairing->strong, false, lts->label_count);
+    leveller->cycles.block = leveller->levels->block;
     GRAPH_TRY(GRAPH_NEW(context, leveller->closure.silent, lts->state_count));
-    GRAPH_TRY(GRAPH_NEW(context, leveller->closure.active, lts->state_count));
-    return GRAPH_NEW(context, leveller->closure.order, lts->state_count);
+    return GRAPH_NEW(context, leveller->closure.active, lts->state_count);
 }
 
 static enum graph_status run(struct leveller *leveller)
@@ -179,13 +273,10 @@ static enum graph_status run(struct leveller *leveller)
     GRAPH_TRY(prepare(leveller));
 
     while (levels->block[pairing->left] == levels->block[pairing->right] && levels->last < GRAPH_MOST_PHRASE_STEPS) {
-        bool fits = true;
         levels->last++;
-        list_dirty(leveller);
+        GRAPH_TRY(list_dirty(leveller));
         GRAPH_TRY(graph_poll(leveller->context, "seeking a difference, steps", levels->last));
-        GRAPH_TRY(graph_relation_is_basic(pairing->kind)
-                      ? sign_basic(leveller)
-                      : graph_close(&leveller->closure, levels->block, UINT64_MAX, &fits));
+        GRAPH_TRY(graph_relation_is_basic(pairing->kind) ? sign_basic(leveller) : sign_weak(leveller));
         GRAPH_TRY(split(leveller));
     }
     return GRAPH_OK;
@@ -196,17 +287,16 @@ enum graph_status graph_levels_init(struct graph_context *context, const struct 
 {
     struct leveller leveller = {.context = context, .pairing = pairing, .levels = levels, .groups.words = 2};
     leveller.closure = (struct graph_closure){context, pairing->lts, .trailing = pairing->kind != GRAPH_TAU_STAR};
+    leveller.cycles.lts = pairing->lts;
     *levels = (struct graph_levels){0};
     enum graph_status status = run(&leveller);
 
     graph_closure_release(&leveller.closure);
-    graph_free(leveller.cycles.mark);
-    graph_free(leveller.cycles.stack.items);
+    graph_reverse_release(&leveller.reverse);
     graph_states_release(&leveller.groups);
-    graph_free(leveller.homes.items);
-    graph_free(leveller.dirty.items);
-    graph_free(leveller.moved);
-    graph_free(leveller.sizes.items);
+    GRAPH_FREE_ALL(leveller.cycles.mark, leveller.cycles.stack.items, leveller.homes.items, leveller.rooms.items,
+                   leveller.moved.items, leveller.touched.items, leveller.is_touched, leveller.dirty.items,
+                   leveller.order);
     return status;
 }
 

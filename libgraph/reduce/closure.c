@@ -100,17 +100,13 @@ static enum graph_status prepare(struct graph_closure *closure)
     return status;
 }
 
-enum graph_status graph_close(struct graph_closure *closure, const uint32_t *classes, uint64_t cap, bool *fits)
+static enum graph_status close_states(struct graph_closure *closure, const uint32_t *classes, const uint32_t *states,
+                                      size_t count, uint64_t cap)
 {
-    uint32_t count = closure->lts->state_count;
-    if (!closure->order)
-        GRAPH_TRY(prepare(closure));
-    graph_interner_clear(&closure->sets);
     closure->work = 0;
-
     for (int active = !closure->trailing; active < 2; active++) {
         for (uint32_t i = 0; i < count && closure->work <= cap; i++) {
-            uint32_t state = closure->order[i];
+            uint32_t state = states[i];
             if (!active)
                 GRAPH_TRY(GRAPH_PUSH(closure->context, closure->sum, classes ? classes[state] : state));
             else
@@ -120,8 +116,23 @@ enum graph_status graph_close(struct graph_closure *closure, const uint32_t *cla
                 GRAPH_TRY(graph_poll(closure->context, "following hidden steps, states", i));
         }
     }
+    return GRAPH_OK;
+}
+
+enum graph_status graph_close(struct graph_closure *closure, const uint32_t *classes, uint64_t cap, bool *fits)
+{
+    if (!closure->order)
+        GRAPH_TRY(prepare(closure));
+    graph_interner_clear(&closure->sets);
+    GRAPH_TRY(close_states(closure, classes, closure->order, closure->lts->state_count, cap));
     *fits = closure->work <= cap;
     return GRAPH_OK;
+}
+
+enum graph_status graph_close_again(struct graph_closure *closure, const uint32_t *classes, const uint32_t *states,
+                                    size_t count)
+{
+    return close_states(closure, classes, states, count, UINT64_MAX);
 }
 
 void graph_closure_release(struct graph_closure *closure)

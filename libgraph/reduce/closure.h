@@ -25,6 +25,11 @@ struct graph_closure {
  * handled more than `cap` entries. */
 GRAPH_MUST_CHECK enum graph_status graph_close(struct graph_closure *closure, const uint32_t *classes, uint64_t cap,
                                                bool *fits);
+
+/* Computes the sets of some states again, and keeps the others with their numbers. Each state must come after those
+ * that it reaches by internal steps. */
+GRAPH_MUST_CHECK enum graph_status graph_close_again(struct graph_closure *closure, const uint32_t *classes,
+                                                     const uint32_t *states, size_t count);
 void graph_closure_release(struct graph_closure *closure);
 
 static inline struct graph_words graph_closure_set(const struct graph_closure *closure, uint32_t set)
