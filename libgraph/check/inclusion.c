@@ -15,6 +15,7 @@
 #define POLL_PAIRS 1024
 #define SIMULATION_SLACK 3 /* once a horizon this far out shows no excess, there may well be none */
 #define LONGEST_CHAIN 64   /* of the pairs of one state that a new one is held against; equal ones are always found */
+#define SCANS_BEFORE_INDEX 4
 
 struct pair {
     uint32_t state;
@@ -23,6 +24,13 @@ struct pair {
     uint32_t transition;
     uint32_t older; /* the pair before it with the same state, plus one */
     uint32_t probe; /* a member of the set, by which most tests for inclusion end early */
+};
+
+/* Many pairs in a row may have one large set. Its members are then sorted by what is asked of them. */
+struct index {
+    uint64_t key;
+    size_t asked; /* in a row, with that key */
+    struct graph_words words;
 };
 
 struct inclusion {
@@ -39,7 +47,19 @@ struct inclusion {
     struct graph_levels levels;
     size_t horizon; /* in steps, of which a refusal takes one; SIZE_MAX for none */
     size_t depth;   /* the actions before the pairs that are being added */
+    struct index by_block;
+    struct index by_offer; /* graph_pair(the first label plus one, or 0 for none; a stable member) */
+    uint32_t last_set;     /* that was searched for a divergence, plus one */
+    bool last_diverges;
 };
+
+static bool is_worth_indexing(struct index *index, uint64_t key)
+{
+    if (index->key != key)
+        index->asked = index->words.count = 0;
+    index->key = key;
+    return ++index->asked > SCANS_BEFORE_INDEX;
+}
 
 /* The place of the first member that is not below `state`. */
 static size_t place_of(const uint32_t *members, size_t count, uint32_t state)
@@ -77,15 +97,31 @@ static bool is_covered(struct inclusion *inclusion, uint32_t other, const uint32
     return covered;
 }
 
-static bool is_safe(const struct inclusion *inclusion, uint32_t state, const uint32_t *members, size_t count)
+/* Whether a member is bisimilar to the state for all the steps that are left. */
+static enum graph_status find_twin(struct inclusion *inclusion, struct pair pair, bool *found)
 {
-    size_t left = inclusion->horizon - inclusion->depth;
-    if (left > inclusion->levels.last)
-        return false;
-    uint32_t block = graph_block_at(&inclusion->levels, state, (uint32_t)left);
-    while (count > 0 && graph_block_at(&inclusion->levels, members[count - 1], (uint32_t)left) != block)
-        count--;
-    return count > 0;
+    const struct graph_levels *levels = &inclusion->levels;
+    if (inclusion->horizon - inclusion->depth > levels->last)
+        return GRAPH_OK;
+
+    size_t count = 0;
+    const uint32_t *members = graph_subsets_members(&inclusion->subsets, pair.set, &count);
+    uint32_t left = (uint32_t)(inclusion->horizon - inclusion->depth);
+    uint32_t block = graph_block_at(levels, pair.state, left);
+    if (!is_worth_indexing(&inclusion->by_block, graph_pair(pair.set, left))) {
+        while (count > 0 && !*found)
+            *found = graph_block_at(levels, members[--count], left) == block;
+        return GRAPH_OK;
+    }
+
+    struct graph_words *blocks = &inclusion->by_block.words;
+    if (blocks->count == 0) {
+        for (size_t i = 0; i < count; i++)
+            GRAPH_TRY(GRAPH_PUSH(inclusion->context, *blocks, graph_block_at(levels, members[i], left)));
+        graph_sort(blocks->items, count);
+    }
+    *found = graph_sorted_holds(blocks->items, count, block);
+    return GRAPH_OK;
 }
 
 static enum graph_status add_pair(struct inclusion *inclusion, struct pair pair)
@@ -93,7 +129,10 @@ static enum graph_status add_pair(struct inclusion *inclusion, struct pair pair)
     size_t count = 0;
     const uint32_t *members = graph_subsets_members(&inclusion->subsets, pair.set, &count);
     size_t place = place_of(members, count, pair.state);
-    if ((place < count && members[place] == pair.state) || is_safe(inclusion, pair.state, members, count))
+    bool safe = place < count && members[place] == pair.state;
+    if (!safe)
+        GRAPH_TRY(find_twin(inclusion, pair, &safe));
+    if (safe)
         return GRAPH_OK;
 
     uint32_t known = graph_interner_count(&inclusion->seen);
@@ -169,11 +208,52 @@ static uint32_t first_refused(const struct graph_lts *lts, uint32_t state, uint3
     return GRAPH_NONE;
 }
 
+static enum graph_status index_offers(struct inclusion *inclusion, const uint32_t *members, size_t count)
+{
+    const struct graph_lts *lts = inclusion->lts;
+    struct graph_words *offers = &inclusion->by_offer.words;
+    for (const uint32_t *member = members; member < members + count; member++) {
+        uint32_t first = lts->offsets[*member];
+        uint32_t offer = first < lts->offsets[*member + 1] ? graph_lts_label(lts, first) + 1 : 0;
+        if (is_stable(inclusion, *member))
+            GRAPH_TRY(GRAPH_PUSH(inclusion->context, *offers, graph_pair(offer, *member)));
+    }
+    graph_sort(offers->items, offers->count);
+    return GRAPH_OK;
+}
+
+/* Whether one of the members with that first offer refuses all that the state does. */
+static bool has_refuser(const struct inclusion *inclusion, uint32_t state, uint32_t offer)
+{
+    const struct graph_words *offers = &inclusion->by_offer.words;
+    for (size_t i = graph_words_below(offers->items, offers->count, graph_pair(offer, 0));
+         i < offers->count && graph_pair_high(offers->items[i]) == offer; i++)
+        if (first_refused(inclusion->lts, state, graph_pair_low(offers->items[i])) == GRAPH_NONE)
+            return true;
+    return false;
+}
+
+static bool is_refused_by_index(const struct inclusion *inclusion, uint32_t state)
+{
+    const struct graph_lts *lts = inclusion->lts;
+    bool found = has_refuser(inclusion, state, 0);
+    for (uint32_t i = lts->offsets[state]; !found && i < lts->offsets[state + 1]; i++)
+        if (i == lts->offsets[state] || graph_lts_label(lts, i) != graph_lts_label(lts, i - 1))
+            found = has_refuser(inclusion, state, graph_lts_label(lts, i) + 1);
+    return found;
+}
+
 static enum graph_status check_refusals(struct inclusion *inclusion, uint32_t index)
 {
     struct pair pair = inclusion->pairs.items[index];
     size_t count = 0;
     const uint32_t *members = graph_subsets_members(&inclusion->subsets, pair.set, &count);
+    if (is_worth_indexing(&inclusion->by_offer, pair.set)) {
+        if (inclusion->by_offer.words.count == 0)
+            GRAPH_TRY(index_offers(inclusion, members, count));
+        if (is_refused_by_index(inclusion, pair.state))
+            return GRAPH_OK;
+    }
     for (size_t i = 0; i < count; i++)
         if (is_stable(inclusion, members[i]) && first_refused(inclusion->lts, pair.state, members[i]) == GRAPH_NONE)
             return GRAPH_OK;
@@ -186,14 +266,18 @@ static enum graph_status check_refusals(struct inclusion *inclusion, uint32_t in
 }
 
 /* After a divergence, the right side allows anything. */
-static bool allows_all(const struct inclusion *inclusion, uint32_t set)
+static bool allows_all(struct inclusion *inclusion, uint32_t set)
 {
+    if (!inclusion->divergences || inclusion->last_set == set + 1)
+        return inclusion->last_diverges;
+
     size_t count = 0;
     const uint32_t *members = graph_subsets_members(&inclusion->subsets, set, &count);
-    for (size_t i = 0; inclusion->divergences && i < count; i++)
-        if (loop_of(inclusion->lts, members[i]) != GRAPH_NONE)
-            return true;
-    return false;
+    while (count > 0 && loop_of(inclusion->lts, members[count - 1]) == GRAPH_NONE)
+        count--;
+    inclusion->last_set = set + 1;
+    inclusion->last_diverges = count > 0;
+    return inclusion->last_diverges;
 }
 
 /* All that takes no action: the checks on the pair itself, and its internal steps. */
@@ -229,8 +313,8 @@ static enum graph_status take_actions(struct inclusion *inclusion, uint32_t inde
         uint32_t label = graph_lts_label(lts, i);
         if (inclusion->subsets.weak && label == GRAPH_TAU)
             continue;
-        while (move < row.first + row.count && graph_pair_high(moves[move]) < label)
-            move++;
+        if (move < row.first + row.count && graph_pair_high(moves[move]) < label)
+            move += graph_words_below(moves + move, row.first + row.count - move, graph_pair(label, 0));
         if (move == row.first + row.count || graph_pair_high(moves[move]) != label)
             return report(inclusion, index, i, GRAPH_DIFFERS_IN_TRACE);
         GRAPH_TRY(add_pair(inclusion, (struct pair){lts->targets[i], graph_pair_low(moves[move]), index, i, 0, 0}));
@@ -308,9 +392,8 @@ enum graph_status graph_find_excess(struct graph_context *context, const struct 
     graph_levels_release(&inclusion.levels);
     graph_subsets_release(&inclusion.subsets);
     graph_interner_release(&inclusion.seen);
-    graph_free(inclusion.pairs.items);
-    graph_free(inclusion.latest);
-    graph_free(inclusion.marked);
+    GRAPH_FREE_ALL(inclusion.pairs.items, inclusion.latest, inclusion.marked, inclusion.by_block.words.items,
+                   inclusion.by_offer.words.items);
     return status;
 }
 

@@ -15,6 +15,15 @@
 static const struct graph_range impossible = {0, 0};
 static const struct graph_range satisfied = {0, 1}; /* the first choice of all asks for nothing */
 
+/* The first obligation of a set from `first` on, or SIZE_MAX. */
+static size_t next_obligation(const struct graph_automaton *automaton, const uint64_t *set, size_t first)
+{
+    for (; first / 64 < automaton->words; first += 64 - first % 64)
+        if (set[first / 64] >> first % 64)
+            return first + (size_t)__builtin_ctzll(set[first / 64] >> first % 64);
+    return SIZE_MAX;
+}
+
 static uint64_t *choice_at(const struct graph_automaton *automaton, size_t index)
 {
     return automaton->choices.items + index * 2 * automaton->words;
@@ -176,7 +185,10 @@ static struct graph_range simplify(struct graph_automaton *automaton, struct gra
     struct graph_range range = new_range(automaton);
     for (uint32_t index = choices.first; index < choices.first + choices.count; index++) {
         uint64_t *choice = draft(automaton, range, index, index);
-        for (size_t obligation = 0; choice && obligation < automaton->obligations.count; obligation++)
+        if (!choice)
+            break;
+        for (size_t obligation = 0; (obligation = next_obligation(automaton, choice, obligation)) != SIZE_MAX;
+             obligation++)
             for (size_t word = 0; graph_bit(choice, obligation) && word < automaton->words; word++)
                 choice[word] &= ~automaton->implied[obligation * automaton->words + word];
         keep(automaton, &range, choice);
@@ -203,16 +215,14 @@ static enum graph_status add_promises(struct graph_automaton *automaton, const u
 enum graph_status graph_automaton_build(struct graph_automaton *automaton, uint32_t state, uint32_t letter)
 {
     const uint64_t *set = graph_interner_key(&automaton->states, state);
-    for (size_t obligation = 0; obligation < automaton->obligations.count; obligation++)
-        if (graph_bit(set, obligation))
-            expand(automaton, automaton->obligations.items[obligation], letter);
+    for (size_t obligation = 0; (obligation = next_obligation(automaton, set, obligation)) != SIZE_MAX; obligation++)
+        expand(automaton, automaton->obligations.items[obligation], letter);
 
     /* The expansions are now remembered, so the choices from here on are scratch. */
     size_t remembered = automaton->choices.count;
     struct graph_range range = satisfied;
-    for (size_t obligation = 0; obligation < automaton->obligations.count; obligation++)
-        if (graph_bit(set, obligation))
-            range = both(automaton, range, expand(automaton, automaton->obligations.items[obligation], letter));
+    for (size_t obligation = 0; (obligation = next_obligation(automaton, set, obligation)) != SIZE_MAX; obligation++)
+        range = both(automaton, range, expand(automaton, automaton->obligations.items[obligation], letter));
     range = simplify(automaton, range);
     GRAPH_TRY(automaton->status);
     if (automaton->edges.count > INT32_MAX)

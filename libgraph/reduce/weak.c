@@ -22,6 +22,7 @@ struct weakening {
     struct graph_words row;
     struct graph_lts *graph;
     bool *strong;
+    uint64_t *entered; /* the classes that an internal step leads into from another */
     GRAPH_VECTOR(struct graph_transition) steps;
 };
 
@@ -103,17 +104,20 @@ static bool can(const struct weakening *weakening, uint32_t number, uint32_t lab
 static bool is_implied(const struct weakening *weakening, struct graph_transition step)
 {
     const struct graph_lts *graph = weakening->graph;
-    for (uint32_t i = graph->offsets[step.source]; i < graph->offsets[step.source + 1]; i++) {
-        uint32_t label = graph_lts_label(graph, i);
-        uint32_t target = graph->targets[i];
-        if (label > step.label)
-            break;
-        if (label == step.label
-                ? target != step.target && (label != GRAPH_TAU || target != step.source) &&
-                      can(weakening, target, GRAPH_TAU, step.target)
-                : label == GRAPH_TAU && target != step.source && can(weakening, target, step.label, step.target))
+    const uint32_t *targets = graph->targets;
+    uint32_t end = graph->offsets[step.source + 1];
+    for (uint32_t i = graph->offsets[step.source];
+         step.label != GRAPH_TAU && i < end && graph_lts_label(graph, i) == GRAPH_TAU; i++)
+        if (targets[i] != step.source && can(weakening, targets[i], step.label, step.target))
             return true;
-    }
+    if (!graph_bit(weakening->entered, step.target))
+        return false;
+
+    for (uint32_t i = graph_lts_first_step(graph, step.source, step.label);
+         i < end && graph_lts_label(graph, i) == step.label; i++)
+        if (targets[i] != step.target && (step.label != GRAPH_TAU || targets[i] != step.source) &&
+            can(weakening, targets[i], GRAPH_TAU, step.target))
+            return true;
     return false;
 }
 
@@ -133,10 +137,13 @@ static enum graph_status keep_needed_steps(struct weakening *weakening)
 {
     struct graph_context *context = weakening->closure.context;
     const struct graph_lts *lts = weakening->closure.lts;
+    GRAPH_TRY(GRAPH_NEW(context, weakening->entered, graph_bit_words(weakening->class_count)));
     for (uint32_t state = 0; state < lts->state_count; state++) {
         for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++) {
             struct graph_transition step = {weakening->classes[state], graph_lts_label(lts, i),
                                             weakening->classes[lts->targets[i]]};
+            if (step.label == GRAPH_TAU && step.source != step.target)
+                graph_set_bit(weakening->entered, step.target);
             if (step.label != GRAPH_TAU || step.source != step.target || lts->targets[i] == state)
                 GRAPH_TRY(GRAPH_PUSH(context, weakening->steps, step));
         }
@@ -188,6 +195,7 @@ static enum graph_status weaken(struct graph_closure closure, struct graph_lts *
     graph_free(weakening.row.items);
     graph_lts_free(weakening.graph);
     graph_free(weakening.strong);
+    graph_free(weakening.entered);
     graph_free(weakening.steps.items);
     return status;
 }
