@@ -34,10 +34,8 @@ static size_t weigh(const struct graph_network *network)
     size_t bytes = network->rules.capacity * sizeof *network->rules.items +
                    network->moves.capacity * sizeof *network->moves.items +
                    (network->components.count + graph_labels_count(network->labels)) * LABEL_BYTES;
-    for (size_t i = 0; i < network->components.count; i++) {
-        const struct graph_lts *lts = network->components.items[i].lts;
-        bytes += ((size_t)lts->state_count + lts->transition_count) * sizeof(uint32_t);
-    }
+    for (size_t i = 0; i < network->components.count; i++)
+        bytes += graph_lts_size(network->components.items[i].lts) * sizeof(uint32_t);
     return bytes;
 }
 
@@ -82,9 +80,20 @@ static int core_is_lts(lua_State *lua)
     return 1;
 }
 
-static int core_lost_divergence(lua_State *lua)
+static int core_changed_by(lua_State *lua)
 {
-    lua_pushboolean(lua, (svl_to_network(lua, 1)->history.relations & 1U << GRAPH_BRANCHING) != 0);
+    uint32_t relations = svl_to_network(lua, 1)->history.relations;
+    bool deadlock = strcmp(luaL_checkstring(lua, 2), "deadlock") == 0;
+    if (relations & 1U << GRAPH_BRANCHING) /* which comes before every weaker reduction that loses divergence */
+        lua_pushliteral(lua, "the reduction modulo branching bisimulation, which lost the cycles of hidden steps; use "
+                             "divbranching");
+    else if (deadlock && relations & (1U << GRAPH_SIMULATION | 1U << GRAPH_TRACE))
+        lua_pushliteral(lua, "the reduction modulo simulation or trace equivalence, which does not keep deadlocks; "
+                             "use a bisimulation");
+    else if (relations & GRAPH_WEIGHTS_LUMPED)
+        lua_pushliteral(lua, "lumping, which drops pre-empted delays; start from the model");
+    else
+        lua_pushnil(lua);
     return 1;
 }
 
@@ -200,7 +209,7 @@ const luaL_Reg svl_network_functions[] = {
     {"is_network", core_is_network},
     {"network_metatable", core_network_metatable},
     {"is_lts", core_is_lts},
-    {"lost_divergence", core_lost_divergence},
+    {"changed_by", core_changed_by},
     {"labels", core_labels},
     {"components", core_components},
     {"meetings", core_meetings},

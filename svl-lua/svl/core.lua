@@ -94,10 +94,11 @@ function core.network_metatable() end
 ---@return boolean
 function core.is_lts(network) end
 
----Whether it, or a part of it, was reduced modulo branching bisimulation.
+---The reduction, of it or a part of it, that may have changed whether there is such a thing, and what to do instead.
 ---@param network svl.Network
----@return boolean
-function core.lost_divergence(network) end
+---@param what "deadlock"|"livelock"
+---@return string?
+function core.changed_by(network, what) end
 
 ---@param network svl.Network
 ---@return string[]

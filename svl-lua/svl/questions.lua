@@ -200,16 +200,17 @@ end
 ---@field as_is? boolean ask about the graph as it now is, even if a reduction may have changed the answer
 
 ---@param network svl.Network
----@param what string
+---@param what "deadlock"|"livelock"
 ---@param absence string the formula that holds if there is none
 ---@param options any
 ---@return boolean?
 ---@return svl.Evidence?
 local function search(network, what, absence, options)
   local checked = support.options(options, { strategy = "string", as_is = "boolean", explain = "boolean" })
-  if core.lost_divergence(network) and not checked.as_is then
-    support.fail("whether there is a %s may have been changed by the reduction modulo branching bisimulation, which "
-      .. "lost the cycles of hidden steps; use divbranching, or as_is = true to ask about the graph as it now is", what)
+  local cause = not checked.as_is and core.changed_by(network, what)
+  if cause then
+    support.fail("whether there is a %s may have been changed by %s, or as_is = true to ask about the graph as it now "
+      .. "is", what, cause)
   end
 
   checked.as_is = true -- hidden steps count as internal ones

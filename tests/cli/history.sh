@@ -32,3 +32,22 @@ check "through vectors" refuses 'branching' lts-check vectors.exp -f 'G(enter ->
 check "through a Lua model" refuses 'branching' lts-check loads.lua -f 'G(put -> F get)'
 check "through every tool" refuses 'branching' pipeline \
     "lts-convert lossy.ltz | lts-relabel --cut put | lts-compose | lts-minimize | lts-check - -f 'F get'"
+
+# ask FILE RELATION QUESTION: asks it in Lua about the reduced graph.
+ask() {
+    echo "print((svl.load('$1'):minimize('$2'):$3))" >ask.lua
+    svl-lua ask.lua
+}
+
+aut choice.aut '0 a 1' '0 a 2' '2 i 2'
+for relation in trace simulation branching weak weak-trace safety tau-star; do
+    check "a deadlock is not sought after $relation" refuses 'deadlock may have been changed' \
+        ask choice.aut $relation 'deadlock()'
+done
+for relation in strong divbranching divweak; do
+    check "it is after $relation" prints 0 '^true$' ask choice.aut $relation 'deadlock()'
+done
+check "and a livelock after trace" prints 0 '^true$' ask choice.aut trace 'livelock()'
+check "as_is asks all the same" prints 0 '^false$' ask choice.aut trace 'deadlock({ as_is = true })'
+aut preempted.aut '0 i 0' '0 rate 1 1'
+check "lumping may drop the way to a deadlock" refuses 'lumping' ask preempted.aut strong 'deadlock()'
