@@ -1,4 +1,4 @@
-/* Lua's lists and records, as the library's arrays and options. */
+/* Lua's lists and records, to and from the library's arrays and options. */
 #include "runtime.h"
 
 void *svl_push_array(lua_State *lua, size_t count, size_t size)
@@ -62,6 +62,19 @@ int svl_choice_field(lua_State *lua, int index, const char *key, const char *con
     svl_fail(lua, "%s cannot be '%s'; it is one of: %s", key, text, known);
 }
 
+enum graph_strategy svl_strategy_field(lua_State *lua, int index)
+{
+    return (enum graph_strategy)svl_choice_field(lua, index, "strategy", graph_strategy_names);
+}
+
+struct graph_property_options svl_reading_fields(lua_State *lua, int index)
+{
+    return (struct graph_property_options){
+        .logic = (enum graph_logic)svl_choice_field(lua, index, "logic", graph_logic_names),
+        .traces = (enum graph_traces)svl_choice_field(lua, index, "traces", graph_traces_names),
+    };
+}
+
 void svl_set_text(lua_State *lua, const char *key, const char *text)
 {
     lua_pushstring(lua, text);
@@ -72,4 +85,28 @@ void svl_set_integer(lua_State *lua, const char *key, uint64_t value)
 {
     lua_pushinteger(lua, (lua_Integer)value);
     lua_setfield(lua, -2, key);
+}
+
+void svl_set_flag(lua_State *lua, const char *key, bool value)
+{
+    lua_pushboolean(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void svl_push_texts(lua_State *lua, const char *const *texts, size_t count)
+{
+    lua_newtable(lua);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushstring(lua, texts[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+}
+
+void svl_push_labels(lua_State *lua, const struct graph_labels *labels)
+{
+    lua_newtable(lua);
+    for (uint32_t label = 1; label < graph_labels_count(labels); label++) {
+        lua_pushstring(lua, graph_labels_text(labels, label));
+        lua_rawseti(lua, -2, label);
+    }
 }

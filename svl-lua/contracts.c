@@ -20,10 +20,7 @@ static int release_inquest(lua_State *lua)
 /* With the request's formula, if it has one. */
 static struct inquest *push_inquest(lua_State *lua)
 {
-    struct graph_property_options options = {
-        .logic = (enum graph_logic)svl_choice_field(lua, REQUEST, "logic", graph_logic_names),
-        .traces = (enum graph_traces)svl_choice_field(lua, REQUEST, "traces", graph_traces_names),
-    };
+    struct graph_property_options options = svl_reading_fields(lua, REQUEST);
     struct inquest *inquest = svl_push_object(lua, sizeof *inquest, "svl.inquest", release_inquest);
     lua_toclose(lua, -1);
     const char *formula = svl_text_field(lua, REQUEST, "formula");
@@ -63,7 +60,7 @@ static struct graph_protocol to_protocol(lua_State *lua)
 static struct graph_check_options to_options(lua_State *lua)
 {
     return (struct graph_check_options){
-        .strategy = (enum graph_strategy)svl_choice_field(lua, REQUEST, "strategy", graph_strategy_names),
+        .strategy = svl_strategy_field(lua, REQUEST),
         .timeout = svl_runtime(lua)->timeout,
     };
 }
@@ -161,7 +158,7 @@ static int core_check_obligation(lua_State *lua)
     struct graph_context *context = svl_runtime(lua)->context;
     struct graph_check_options options = to_options(lua);
     enum graph_status status = graph_check_obligation(context, network, &obligation, &options, &inquest->discharge);
-    bool exhausted = svl_is_exhaustion(status) && status != GRAPH_CANCELLED;
+    bool exhausted = graph_is_budget(status);
     if (!exhausted)
         svl_try(lua, status);
 

@@ -28,9 +28,9 @@ void svl_push_evidence(lua_State *lua, struct graph_evidence **evidence)
 
     const struct graph_trace *trace = &held->evidence->trace;
     const struct graph_lts *subgraph = held->evidence->subgraph;
-    svl_runtime(lua)->unseen_bytes +=
-        trace->steps.capacity * sizeof *trace->steps.items + trace->moves.capacity * sizeof *trace->moves.items +
-        (subgraph ? ((size_t)subgraph->state_count + subgraph->transition_count) * sizeof(uint32_t) : 0);
+    svl_runtime(lua)->unseen_bytes += trace->steps.capacity * sizeof *trace->steps.items +
+                                      trace->moves.capacity * sizeof *trace->moves.items +
+                                      (subgraph ? graph_lts_size(subgraph) * sizeof(uint32_t) : 0);
 }
 
 static struct held *to_held(lua_State *lua)
@@ -77,8 +77,7 @@ static int core_evidence_steps(lua_State *lua)
         const char *label = graph_trace_label(network, trace, i);
         lua_newtable(lua);
         svl_set_text(lua, "label", label ? label : "tau");
-        lua_pushboolean(lua, step->label == GRAPH_TAU);
-        lua_setfield(lua, -2, "hidden");
+        svl_set_flag(lua, "hidden", step->label == GRAPH_TAU);
 
         lua_newtable(lua);
         for (uint32_t move = 0; move < step->count; move++) {

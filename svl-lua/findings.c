@@ -1,28 +1,7 @@
-/* The audit of a model's file, and findings as Lua values. */
+/* The findings of an audit as Lua values. */
 #include "runtime.h"
 
 #define OPTIONS 3 /* the argument that holds them */
-
-static enum graph_status load(struct graph_context *context, const char *path, const struct svl_audit_options *options,
-                              struct graph_network **network, struct graph_audit *found)
-{
-    struct graph_context *timed = graph_context_branch(context, svl_is_model(path) ? options->audit.timeout : 0);
-    if (!timed)
-        return GRAPH_OUT_OF_MEMORY;
-    graph_context_speak(timed);
-    enum graph_status status = svl_load_for_audit(timed, path, &options->load, options->abstraction, network, found);
-    if (status != GRAPH_OK)
-        graph_set_message(context, "%s", graph_message(timed));
-    graph_context_free(timed);
-    return status;
-}
-
-enum graph_status svl_audit(struct graph_context *context, const char *path, const struct svl_audit_options *options,
-                            struct graph_network **network, struct graph_audit *audit)
-{
-    GRAPH_TRY(load(context, path, options, network, audit));
-    return graph_audit(context, *network, &options->audit, audit);
-}
 
 static int release_audit(lua_State *lua)
 {
@@ -40,10 +19,8 @@ static void push_fault(lua_State *lua, const struct graph_network *network, stru
     svl_set_text(lua, "place", fault->place);
     svl_set_text(lua, "text", fault->text);
     svl_set_integer(lua, "cause", fault->cause + 1);
-    lua_pushboolean(lua, fault->possible);
-    lua_setfield(lua, -2, "possible");
-    lua_pushboolean(lua, fault->harmless);
-    lua_setfield(lua, -2, "harmless");
+    svl_set_flag(lua, "possible", fault->possible);
+    svl_set_flag(lua, "harmless", fault->harmless);
     if (fault->evidence) {
         svl_push_evidence(lua, &fault->evidence);
         lua_setfield(lua, -2, "handle");
@@ -59,11 +36,7 @@ static void push_findings(lua_State *lua, const struct graph_network *network, s
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
 
-    lua_newtable(lua);
-    for (size_t i = 0; i < audit->open.count; i++) {
-        lua_pushstring(lua, audit->open.items[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
+    svl_push_texts(lua, (const char *const *)audit->open.items, audit->open.count);
     lua_setfield(lua, -2, "open");
 }
 

@@ -68,11 +68,7 @@ static void copy_list(lua_State *lua, const char *key, struct svl_texts *copy)
 
 static struct svl_job read_options(lua_State *lua)
 {
-    struct svl_job job = {
-        .reading = {.logic = (enum graph_logic)svl_choice_field(lua, -1, "logic", graph_logic_names),
-                    .traces = (enum graph_traces)svl_choice_field(lua, -1, "traces", graph_traces_names)},
-        .strategy = (enum graph_strategy)svl_choice_field(lua, -1, "strategy", graph_strategy_names),
-    };
+    struct svl_job job = {.reading = svl_reading_fields(lua, -1), .strategy = svl_strategy_field(lua, -1)};
     lua_getfield(lua, -1, "timeout");
     job.timeout = lua_tonumber(lua, -1);
     lua_pop(lua, 1);

@@ -54,6 +54,7 @@ static void push_core(lua_State *lua)
     luaL_setfuncs(lua, svl_network_functions, 0);
     luaL_setfuncs(lua, svl_operator_functions, 0);
     luaL_setfuncs(lua, svl_process_functions, 0);
+    luaL_setfuncs(lua, svl_gate_functions, 0);
     luaL_setfuncs(lua, svl_source_functions, 0);
     luaL_setfuncs(lua, svl_rewiring_functions, 0);
     luaL_setfuncs(lua, svl_question_functions, 0);

@@ -99,12 +99,7 @@ static int core_changed_by(lua_State *lua)
 
 static int core_labels(lua_State *lua)
 {
-    const struct graph_labels *labels = svl_to_network(lua, 1)->labels;
-    lua_newtable(lua);
-    for (uint32_t label = 1; label < graph_labels_count(labels); label++) {
-        lua_pushstring(lua, graph_labels_text(labels, label));
-        lua_rawseti(lua, -2, label);
-    }
+    svl_push_labels(lua, svl_to_network(lua, 1)->labels);
     return 1;
 }
 

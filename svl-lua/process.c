@@ -60,10 +60,8 @@ static int release_explorer(lua_State *lua)
     graph_labels_free(explorer->states);
     graph_labels_free(explorer->actions);
     graph_labels_free(explorer->labels);
-    graph_free(explorer->action_labels.items);
-    graph_free(explorer->transitions.items);
-    graph_free(explorer->discoveries.items);
-    graph_free(explorer->label);
+    GRAPH_FREE_ALL(explorer->action_labels.items, explorer->transitions.items, explorer->discoveries.items,
+                   explorer->label);
     graph_valuation_free(explorer->valuation);
     graph_lts_free(explorer->lts);
     *explorer = (struct explorer){0};
@@ -378,51 +376,6 @@ static struct explorer *push_explorer(lua_State *lua)
     return explorer;
 }
 
-static int release_gates(lua_State *lua)
-{
-    struct graph_labels **gates = (struct graph_labels **)lua_touserdata(lua, 1);
-    graph_labels_free(*gates);
-    *gates = NULL;
-    return 0;
-}
-
-/* All machines of a Lua state share one table of gates. It may grow while it is shared, since nothing else runs while
- * Lua declares a gate. */
-static struct graph_labels *machine_gates(lua_State *lua)
-{
-    if (lua_getfield(lua, LUA_REGISTRYINDEX, "svl.declared") == LUA_TNIL) {
-        lua_pop(lua, 1);
-        void *made = svl_push_object(lua, sizeof(struct graph_labels *), "svl.gates", release_gates);
-        svl_try(lua, graph_labels_new(svl_runtime(lua)->context, (struct graph_labels **)made));
-        lua_pushvalue(lua, -1);
-        lua_setfield(lua, LUA_REGISTRYINDEX, "svl.declared");
-    }
-    struct graph_labels *gates = *(struct graph_labels **)lua_touserdata(lua, -1);
-    lua_pop(lua, 1);
-    return gates;
-}
-
-static int core_declare_gate(lua_State *lua)
-{
-    const char *name = luaL_checkstring(lua, 1);
-    svl_try(lua, graph_gates_declare(svl_runtime(lua)->context, machine_gates(lua), name));
-    return 0;
-}
-
-/* The alphabet of a process with a list of gates has them all. */
-static void declare_gates(lua_State *lua, struct graph_network *network)
-{
-    struct graph_context *context = svl_runtime(lua)->context;
-    if (!lua_isnil(lua, NAMES)) {
-        network->gates.declared = graph_labels_share(machine_gates(lua));
-    } else if (!lua_isnil(lua, GATES)) {
-        svl_try(lua, graph_labels_new(context, &network->gates.declared));
-        for (uint32_t label = 1; label < graph_labels_count(network->labels); label++)
-            svl_try(lua,
-                    graph_gates_declare(context, network->gates.declared, graph_labels_text(network->labels, label)));
-    }
-}
-
 static int core_explore(lua_State *lua)
 {
     svl_collect(lua);
@@ -453,12 +406,12 @@ static int core_explore(lua_State *lua)
     struct graph_network **result = svl_push_network(lua);
     const char *name = lua_tostring(lua, NAME);
     svl_try(lua, graph_network_from_lts(explorer->codec.context, explorer->lts, name, result));
-    declare_gates(lua, *result);
+    if (!lua_isnil(lua, NAMES) || !lua_isnil(lua, GATES))
+        svl_declare_gates(lua, *result, !lua_isnil(lua, NAMES));
     return svl_return_network(lua, GRAPH_OK);
 }
 
 const luaL_Reg svl_process_functions[] = {
-    {"declare_gate", core_declare_gate},
     {"explore", core_explore},
     {NULL, NULL},
 };

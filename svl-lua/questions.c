@@ -13,8 +13,7 @@ struct batch {
 static int release_batch(lua_State *lua)
 {
     struct batch *batch = lua_touserdata(lua, 1);
-    if (batch->outcomes)
-        graph_outcomes_free(batch->outcomes, batch->properties.count);
+    graph_outcomes_free(batch->outcomes, batch->properties.count);
     graph_properties_release(&batch->properties);
     *batch = (struct batch){0};
     return 0;
@@ -40,10 +39,7 @@ static void add_source(lua_State *lua, const struct graph_property_options *opti
 
 static struct batch *push_batch(lua_State *lua, int index, const struct graph_network *network, bool as_is)
 {
-    struct graph_property_options options = {
-        .logic = (enum graph_logic)svl_choice_field(lua, OPTIONS, "logic", graph_logic_names),
-        .traces = (enum graph_traces)svl_choice_field(lua, OPTIONS, "traces", graph_traces_names),
-    };
+    struct graph_property_options options = svl_reading_fields(lua, OPTIONS);
     struct batch *batch = svl_push_object(lua, sizeof *batch, "svl.batch", release_batch);
     lua_toclose(lua, -1);
 
@@ -72,16 +68,11 @@ static const struct graph_relation *to_relation(lua_State *lua, struct graph_rel
     return name ? relation : NULL;
 }
 
-static enum graph_strategy to_strategy(lua_State *lua)
-{
-    return (enum graph_strategy)svl_choice_field(lua, OPTIONS, "strategy", graph_strategy_names);
-}
-
 static int core_minimize(lua_State *lua)
 {
     struct graph_context *context = svl_runtime(lua)->context;
     const struct graph_network *network = svl_to_network(lua, 1);
-    enum graph_strategy strategy = to_strategy(lua);
+    enum graph_strategy strategy = svl_strategy_field(lua, OPTIONS);
     struct graph_relation relation;
     const struct graph_relation *named = to_relation(lua, &relation);
     if (lua_isnil(lua, 2))
@@ -167,11 +158,7 @@ static void push_difference(lua_State *lua, struct finding *finding, const struc
     }
 
     if (difference->refused) {
-        lua_newtable(lua);
-        for (uint32_t label = 1; label < graph_labels_count(difference->refused); label++) {
-            lua_pushstring(lua, graph_labels_text(difference->refused, label));
-            lua_rawseti(lua, -2, label);
-        }
+        svl_push_labels(lua, difference->refused);
         lua_setfield(lua, -2, "refused");
     }
     svl_try(lua, GRAPH_NEW(context, finding->evidence, 1));
@@ -196,7 +183,7 @@ static int core_compare(lua_State *lua)
     const struct graph_network *left = svl_to_network(lua, 1);
     const struct graph_network *right = svl_to_network(lua, 2);
     struct graph_compare_options options = {
-        .strategy = to_strategy(lua),
+        .strategy = svl_strategy_field(lua, OPTIONS),
         .as_is = svl_flag_field(lua, OPTIONS, "as_is"),
         .preorder = svl_flag_field(lua, OPTIONS, "preorder"),
     };
@@ -211,7 +198,7 @@ static int core_compare(lua_State *lua)
     struct graph_context *job = svl_begin_job(lua);
     enum graph_status status = graph_compare(job, left, right, &options, &related);
     svl_end_job(lua, job, status);
-    if (svl_is_exhaustion(status) && status != GRAPH_CANCELLED) {
+    if (graph_is_budget(status)) {
         lua_pushnil(lua);
         lua_pushstring(lua, graph_message(svl_runtime(lua)->context));
         return 2;
@@ -227,10 +214,8 @@ static int core_compare(lua_State *lua)
 
 static void set_verdict(lua_State *lua, const char *key, enum graph_verdict verdict)
 {
-    if (verdict == GRAPH_UNKNOWN)
-        return;
-    lua_pushboolean(lua, verdict == GRAPH_TRUE);
-    lua_setfield(lua, -2, key);
+    if (verdict != GRAPH_UNKNOWN)
+        svl_set_flag(lua, key, verdict == GRAPH_TRUE);
 }
 
 static void push_outcome(lua_State *lua, const struct graph_property *property, struct graph_outcome *outcome)
@@ -250,8 +235,7 @@ static void push_outcome(lua_State *lua, const struct graph_property *property, 
     svl_set_integer(lua, "strong", outcome->strong);
     lua_pushnumber(lua, outcome->seconds);
     lua_setfield(lua, -2, "seconds");
-    lua_pushboolean(lua, outcome->vacuous);
-    lua_setfield(lua, -2, "vacuous");
+    svl_set_flag(lua, "vacuous", outcome->vacuous);
     svl_set_text(lua, "explanation", outcome->explanation);
     if (outcome->evidence) {
         svl_push_evidence(lua, &outcome->evidence);
@@ -268,7 +252,7 @@ static int core_check(lua_State *lua)
     struct graph_check_options options = {
         .evidence = (enum graph_evidence_wish)svl_choice_field(lua, OPTIONS, "wish", wishes),
         .explain = svl_flag_field(lua, OPTIONS, "explain"),
-        .strategy = to_strategy(lua),
+        .strategy = svl_strategy_field(lua, OPTIONS),
         .relation = to_relation(lua, &relation),
         .timeout = runtime->timeout,
         .as_is = svl_flag_field(lua, OPTIONS, "as_is"),

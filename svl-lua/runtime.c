@@ -96,12 +96,6 @@ int svl_locate_error(lua_State *lua)
     return 1;
 }
 
-bool svl_is_exhaustion(enum graph_status status)
-{
-    return status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TIMEOUT || status == GRAPH_TOO_LARGE ||
-           status == GRAPH_CANCELLED;
-}
-
 static void stop_for_memory(struct svl_runtime *runtime)
 {
     runtime->stopped = GRAPH_OUT_OF_MEMORY;
@@ -190,7 +184,7 @@ void svl_try(lua_State *lua, enum graph_status status)
         return;
 
     struct svl_runtime *runtime = svl_runtime(lua);
-    if (status == GRAPH_CANCELLED || (runtime->depth > 0 && svl_is_exhaustion(status)))
+    if (status == GRAPH_CANCELLED || (runtime->depth > 0 && graph_is_budget(status)))
         stop(lua, status);
     svl_fail(lua, "%s", reword(lua, graph_message(runtime->context)));
 }
@@ -209,11 +203,8 @@ struct graph_context *svl_begin_job(lua_State *lua)
 void svl_end_job(lua_State *lua, struct graph_context *job, enum graph_status status)
 {
     struct graph_context *context = svl_runtime(lua)->context;
-    if (job == context)
-        return;
-    if (status != GRAPH_OK)
-        graph_set_message(context, "%s", graph_message(job));
-    graph_context_free(job);
+    if (job != context)
+        graph_context_join(context, job, status);
 }
 
 void *svl_push_object(lua_State *lua, size_t size, const char *type, lua_CFunction release)

@@ -49,9 +49,6 @@ _Noreturn void svl_fail(lua_State *lua, const char *format, ...);
 /* Raises the context's message likewise, unless `status` is GRAPH_OK. Running out of a budget stops a model. */
 void svl_try(lua_State *lua, enum graph_status status);
 
-/* Whether the status says that a budget or a limit was reached. */
-bool svl_is_exhaustion(enum graph_status status);
-
 /* Whether the run is over. */
 bool svl_has_stopped(struct svl_runtime *runtime);
 
@@ -98,10 +95,17 @@ struct graph_patterns svl_to_patterns(lua_State *lua, int index);
 const char *svl_text_field(lua_State *lua, int index, const char *key);
 bool svl_flag_field(lua_State *lua, int index, const char *key);
 int svl_choice_field(lua_State *lua, int index, const char *key, const char *const *names);
+enum graph_strategy svl_strategy_field(lua_State *lua, int index);
+struct graph_property_options svl_reading_fields(lua_State *lua, int index); /* `logic` and `traces` */
 
 /* Set a field of the table on top of the stack. */
 void svl_set_text(lua_State *lua, const char *key, const char *text);
 void svl_set_integer(lua_State *lua, const char *key, uint64_t value);
+void svl_set_flag(lua_State *lua, const char *key, bool value);
+
+/* Push a list of strings. That of labels leaves out the internal one. */
+void svl_push_texts(lua_State *lua, const char *const *texts, size_t count);
+void svl_push_labels(lua_State *lua, const struct graph_labels *labels);
 
 /* networks.c */
 
@@ -118,6 +122,11 @@ const struct graph_network *svl_to_network(lua_State *lua, int index);
 /* Frees the graphs that are garbage, if they may outweigh Lua's own memory. Call it before work that needs room. */
 void svl_collect(lua_State *lua);
 
+/* gates.c */
+
+/* Notes the gates of a machine, or else of a process whose alphabet has all that it lists. */
+void svl_declare_gates(lua_State *lua, struct graph_network *network, bool is_machine);
+
 /* evidence.c */
 
 /* Pushes a userdata that takes `*evidence` over, which becomes NULL. */
@@ -129,6 +138,7 @@ extern const luaL_Reg svl_evidence_functions[];
 extern const luaL_Reg svl_runtime_functions[];
 extern const luaL_Reg svl_file_functions[];
 extern const luaL_Reg svl_finding_functions[];
+extern const luaL_Reg svl_gate_functions[];
 extern const luaL_Reg svl_network_functions[];
 extern const luaL_Reg svl_operator_functions[];
 extern const luaL_Reg svl_process_functions[];

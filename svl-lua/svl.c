@@ -18,15 +18,6 @@ struct run {
     int exit_code;
 };
 
-static void push_texts(lua_State *lua, const char *const *texts, size_t count)
-{
-    lua_newtable(lua);
-    for (size_t i = 0; i < count; i++) {
-        lua_pushstring(lua, texts[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
-}
-
 static int release_text(lua_State *lua)
 {
     char **text = (char **)lua_touserdata(lua, 1);
@@ -63,7 +54,7 @@ void svl_compile_file(lua_State *lua, const char *path)
 void svl_run_file(lua_State *lua, const char *path, const char *const *arguments, size_t count)
 {
     svl_compile_file(lua, path);
-    push_texts(lua, arguments, count);
+    svl_push_texts(lua, arguments, count);
     lua_call(lua, 2, 2);
 }
 
@@ -155,11 +146,17 @@ enum graph_status svl_load(struct graph_context *context, const char *path, cons
     return load(context, path, options, &(struct svl_runtime){0}, result);
 }
 
-enum graph_status svl_load_for_audit(struct graph_context *context, const char *path,
-                                     const struct svl_load_options *options, enum svl_abstraction abstraction,
-                                     struct graph_network **result, struct graph_audit *found)
+enum graph_status svl_audit(struct graph_context *context, const char *path, const struct svl_audit_options *options,
+                            struct graph_network **network, struct graph_audit *audit)
 {
-    return load(context, path, options, &(struct svl_runtime){.found = found, .abstraction = abstraction}, result);
+    struct graph_context *timed = graph_context_branch(context, svl_is_model(path) ? options->audit.timeout : 0);
+    if (!timed)
+        return GRAPH_OUT_OF_MEMORY;
+    graph_context_speak(timed);
+
+    struct svl_runtime loader = {.found = audit, .abstraction = options->abstraction};
+    GRAPH_TRY(graph_context_join(context, timed, load(timed, path, &options->load, &loader, network)));
+    return graph_audit(context, *network, &options->audit, audit);
 }
 
 static int run_script(lua_State *lua)
@@ -178,7 +175,7 @@ static int run_prompt(lua_State *lua)
     struct run *run = lua_touserdata(lua, 1);
     svl_push_module(lua, "svl.script");
     lua_getfield(lua, -1, "start");
-    push_texts(lua, run->script->arguments, run->script->argument_count);
+    svl_push_texts(lua, run->script->arguments, run->script->argument_count);
     lua_call(lua, 1, 0);
 
     bool went_well = svl_converse(lua, run->script);

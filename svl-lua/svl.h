@@ -65,20 +65,14 @@ enum svl_abstraction {
 /* By value, and then NULL: "none", "variables", "guards". */
 extern const char *const svl_abstraction_names[];
 
-/* As svl_load, but the components of a Lua model get their sources, and `found`, which starts empty, gets the findings
- * that need no network: the unused parameters. */
-GRAPH_MUST_CHECK enum graph_status svl_load_for_audit(struct graph_context *context, const char *path,
-                                                      const struct svl_load_options *options,
-                                                      enum svl_abstraction abstraction, struct graph_network **result,
-                                                      struct graph_audit *found);
-
 struct svl_audit_options {
     struct svl_load_options load;
     enum svl_abstraction abstraction;
     struct graph_audit_options audit; /* its timeout bounds the run of a Lua model too */
 };
 
-/* Loads a model so, and audits it. The network and the findings need their release on failure too. */
+/* Loads a model as svl_load does, but with the sources of its components, and audits it. `audit` starts empty. It and
+ * the network need their release on failure too. */
 GRAPH_MUST_CHECK enum graph_status svl_audit(struct graph_context *context, const char *path,
                                              const struct svl_audit_options *options, struct graph_network **network,
                                              struct graph_audit *audit);

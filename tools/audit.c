@@ -55,10 +55,9 @@ static enum graph_status find(struct run *run)
 {
     struct tool *tool = run->tool;
     const struct request *request = &tool->request;
-    const struct texts *parameters = &request->texts[WORD_PARAMETER];
     bool prints_traces = request->report == REPORT_TEXT && request->show != SHOW_NONE;
     struct svl_audit_options options = {
-        .load = {{request->tau}, parameters->items, parameters->count, NULL, request->timeout > 0},
+        .load = tool_load_options(tool, request->texts[WORD_PARAMETER], request->timeout),
         .abstraction = run->findings.abstraction,
         .audit = {.method = (enum graph_audit_method)request->method,
                   .timeout = request->timeout,

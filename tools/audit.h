@@ -49,7 +49,6 @@ void findings_write_text(FILE *stream, const struct findings *findings, enum rep
 
 /* audit_tables.c and audit_page.c: the two parts of a document. */
 void findings_print(FILE *stream, const void *subject, enum report_format format, enum report_show show);
-GRAPH_MUST_CHECK enum graph_status findings_draw(struct graph_context *context, const void *subject,
-                                                 struct graph_output *output);
+GRAPH_MUST_CHECK enum graph_status findings_draw(const void *subject, struct graph_output *output);
 
 #endif

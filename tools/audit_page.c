@@ -82,9 +82,8 @@ static void put_table(struct sheet *sheet, const struct findings *findings)
     }
 }
 
-enum graph_status findings_draw(struct graph_context *context, const void *subject, struct graph_output *output)
+enum graph_status findings_draw(const void *subject, struct graph_output *output)
 {
-    (void)context;
     const struct findings *findings = subject;
     struct sheet sheet = {.output = output, .results = &findings->results};
     sheet_open_title(&sheet);

@@ -48,6 +48,14 @@ const char *tool_announce(const struct tool *tool, const char *path)
     return path;
 }
 
+struct svl_load_options tool_load_options(const struct tool *tool, struct texts parameters, double timeout)
+{
+    return (struct svl_load_options){.read.tau = tool->request.tau,
+                                     .parameters = parameters.items,
+                                     .parameter_count = parameters.count,
+                                     .is_timed = timeout > 0};
+}
+
 enum graph_status tool_load_within(struct graph_context *context, double timeout, const char *path,
                                    const struct svl_load_options *options, struct graph_network **result)
 {
@@ -55,13 +63,7 @@ enum graph_status tool_load_within(struct graph_context *context, double timeout
         return svl_load(context, path, options, result);
 
     struct graph_context *timed = graph_context_branch(context, timeout);
-    if (!timed)
-        return GRAPH_OUT_OF_MEMORY;
-    enum graph_status status = svl_load(timed, path, options, result);
-    if (status != GRAPH_OK)
-        graph_set_message(context, "%s", graph_message(timed));
-    graph_context_free(timed);
-    return status;
+    return timed ? graph_context_join(context, timed, svl_load(timed, path, options, result)) : GRAPH_OUT_OF_MEMORY;
 }
 
 /* A single call of Lua's own library, such as a pattern match, can take for ever, and nothing polls in it. */
@@ -93,13 +95,12 @@ static enum graph_status load_models(struct tool *tool, size_t count, const stru
 
 enum graph_status tool_load(struct tool *tool, size_t count)
 {
-    const struct texts *parameters = &tool->request.texts[WORD_PARAMETER];
-    struct svl_load_options options = {
-        {tool->request.tau}, parameters->items, parameters->count, NULL, tool->request.timeout > 0};
+    struct svl_load_options options =
+        tool_load_options(tool, tool->request.texts[WORD_PARAMETER], tool->request.timeout);
 
     GRAPH_TRY(tool_check_standard_input(tool));
     if (count > 1)
-        GRAPH_TRY(GRAPH_NEW(tool->context, options.used, parameters->count));
+        GRAPH_TRY(GRAPH_NEW(tool->context, options.used, options.parameter_count));
     enum graph_status status = load_models(tool, count, &options);
     graph_free(options.used);
     return status;

@@ -18,11 +18,7 @@ static enum graph_status read_source(const struct tool *tool, const char *path, 
     struct graph_context *timed = graph_context_branch(tool->context, svl_is_model(path) ? tool->request.timeout : 0);
     if (!timed)
         return GRAPH_OUT_OF_MEMORY;
-    enum graph_status status = svl_read_campaign(timed, path, options, jobs);
-    if (status != GRAPH_OK)
-        graph_set_message(tool->context, "%s", graph_message(timed));
-    graph_context_free(timed);
-    return status;
+    return graph_context_join(tool->context, timed, svl_read_campaign(timed, path, options, jobs));
 }
 
 static enum graph_status read_sources(const struct tool *tool, const struct svl_load_options *options,
@@ -44,11 +40,10 @@ static enum graph_status run(struct tool *tool)
     if (tool->request.merge)
         return merge_shards(tool);
 
-    const struct texts *parameters = &tool->request.texts[WORD_PARAMETER];
-    struct svl_load_options options = {
-        {tool->request.tau}, parameters->items, parameters->count, NULL, tool->request.timeout > 0};
+    struct svl_load_options options =
+        tool_load_options(tool, tool->request.texts[WORD_PARAMETER], tool->request.timeout);
     struct svl_jobs jobs = {0};
-    GRAPH_TRY(GRAPH_NEW(tool->context, options.used, parameters->count));
+    GRAPH_TRY(GRAPH_NEW(tool->context, options.used, options.parameter_count));
     enum graph_status status = read_sources(tool, &options, &jobs);
     if (status == GRAPH_OK)
         status = runner_run(tool, &jobs);

@@ -1,4 +1,4 @@
-#include "report_files.h"
+#include "folder.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -67,11 +67,6 @@ static enum graph_status save_difference(const struct evidence_folder *folder,
     return status;
 }
 
-static bool is_exhaustion(enum graph_status status)
-{
-    return status == GRAPH_TIMEOUT || status == GRAPH_OUT_OF_MEMORY || status == GRAPH_TOO_LARGE;
-}
-
 static enum graph_status explain(struct tool *tool, const struct evidence_folder *folder,
                                  const struct graph_difference *difference)
 {
@@ -117,7 +112,7 @@ static enum graph_status run(struct tool *tool)
         GRAPH_TRY(folder_clear_difference(&folder));
 
     enum graph_status status = compare(tool, &folder);
-    if (!is_exhaustion(status))
+    if (!graph_is_budget(status))
         return status;
 
     /* A verdict stands, whatever becomes of its explanation. */

@@ -1,4 +1,4 @@
-#include "report_files.h"
+#include "files.h"
 #include "signals.h"
 
 #include <inttypes.h>

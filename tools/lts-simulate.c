@@ -14,11 +14,10 @@ static const struct syntax syntax = {
     .most_operands = 1,
 };
 
-static bool model_is_piped(const struct request *request)
+static bool model_is_piped(const struct tool *tool)
 {
-    const struct texts *operands = &request->texts[WORD_OPERAND];
-    return operands->count == 0 || strcmp(operands->items[0], "-") == 0 ||
-           strcmp(operands->items[0], "/dev/stdin") == 0;
+    const char *path = tool_model_path(tool, 0);
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0;
 }
 
 static enum graph_status check_request(struct tool *tool)
@@ -28,7 +27,7 @@ static enum graph_status check_request(struct tool *tool)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "--replay goes with neither --walk nor --seed");
     if (request->exact && !request->replay)
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "--exact needs --replay");
-    if (request->replay && strcmp(request->replay, "-") == 0 && model_is_piped(request))
+    if (request->replay && strcmp(request->replay, "-") == 0 && model_is_piped(tool))
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "standard input can be read only once");
 
     /* Nobody should step for an hour to learn that the trace cannot be saved. */
@@ -51,7 +50,7 @@ static enum graph_status read_number(struct tool *tool, const char *name, const 
 /* Once the model has taken standard input, commands can only come from someone who watches. */
 static enum graph_status converse(struct tool *tool, struct graph_simulator *simulator, struct dice *dice)
 {
-    if (!model_is_piped(&tool->request))
+    if (!model_is_piped(tool))
         return simulate_converse(tool, simulator, dice, stdin);
 
     FILE *terminal = isatty(STDOUT_FILENO) || isatty(STDERR_FILENO) ? fopen("/dev/tty", "re") : NULL;

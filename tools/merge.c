@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define HEAD_SIZE 512
 #define SHARD_KEY "\"shard\":"
@@ -247,14 +246,8 @@ static void publish(struct tool *tool, const struct results *whole)
 /* By its head, since the report of an earlier merge may be too large for the budget. */
 static bool is_shard(const char *path)
 {
-    struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-
-    char head[HEAD_SIZE] = "";
-    (void)!fread(head, 1, sizeof head - 1, file);
-    (void)fclose(file);
+    char head[HEAD_SIZE];
+    read_head(path, head, sizeof head);
     const char *key = strstr(head, SHARD_KEY);
     return key && strstr(head, REPORT_MARK) && strtoul(key + strlen(SHARD_KEY), NULL, 0) > 0;
 }

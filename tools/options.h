@@ -118,9 +118,9 @@ enum option_group {
     OPTIONS_CLASSES = 1 << 11,
     OPTIONS_SYNC = 1 << 12,
     OPTIONS_AUDIT = 1 << 13,
-    OPTIONS_MERGE = 1 << 15,
-    OPTIONS_SIMULATE = 1 << 16,
-    OPTIONS_PROMPT = 1 << 17,
+    OPTIONS_MERGE = 1 << 14,
+    OPTIONS_SIMULATE = 1 << 15,
+    OPTIONS_PROMPT = 1 << 16,
 };
 
 struct syntax {

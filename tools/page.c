@@ -235,9 +235,8 @@ enum graph_status sheet_close(struct sheet *sheet)
     return sheet->status;
 }
 
-enum graph_status page_write(struct graph_context *context, const struct results *results, struct graph_output *output)
+enum graph_status page_write(const struct results *results, struct graph_output *output)
 {
-    (void)context;
     struct sheet sheet = {.output = output, .results = results};
     struct tally tally = results_tally(results);
     sheet_open_title(&sheet);

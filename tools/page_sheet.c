@@ -38,7 +38,7 @@ static bool is_control(const unsigned char *bytes)
            (bytes[0] == 0xc2 && bytes[1] < 0xa0);
 }
 
-void sheet_bytes(struct sheet *sheet, const char *text, size_t length)
+static void put_escaped(struct sheet *sheet, const char *text, size_t length)
 {
     length = text ? strnlen(text, length) : 0;
     for (size_t at = 0, size = 0; at < length; at += size) {
@@ -59,7 +59,7 @@ void sheet_text(struct sheet *sheet, const char *text, size_t most)
     bool cut = text && strnlen(text, most + 1) > most;
     while (cut && most > 0 && ((unsigned char)text[most] & 0xc0) == 0x80)
         most--;
-    sheet_bytes(sheet, text, most);
+    put_escaped(sheet, text, most);
     sheet_markup(sheet, cut ? "&hellip;" : "");
 }
 

@@ -29,11 +29,8 @@ struct sheet {
 GRAPH_PRINTF(2) void sheet_print(struct sheet *sheet, const char *format, ...);
 void sheet_markup(struct sheet *sheet, const char *markup);
 
-/* Writes at most `length` bytes so that they stay text, in an element or a quoted attribute. A control character other
- * than a newline or a tab, and a byte that is not UTF-8, become \xNN. Takes NULL. */
-void sheet_bytes(struct sheet *sheet, const char *text, size_t length);
-
-/* Likewise, and past `most` bytes it ends in an ellipsis. */
+/* Writes a text so that it stays text, in an element or a quoted attribute. A control character other than a newline
+ * or a tab, and a byte that is not UTF-8, become \xNN. Past `most` bytes it ends in an ellipsis. Takes NULL. */
 void sheet_text(struct sheet *sheet, const char *text, size_t most);
 
 /* An SVG document as the value of `src`, between single quotes. In an image no script runs and nothing is loaded. */

@@ -60,10 +60,8 @@ enum graph_status job_record_set_parameters(struct graph_context *context, struc
 
 void record_release(struct record *record)
 {
-    char *texts[] = {record->name,     record->formula, record->place, record->relation,    record->note, record->chart,
-                     record->evidence, record->file,    record->trace, record->explanation, record->tree};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        graph_free(texts[i]);
+    GRAPH_FREE_ALL(record->name, record->formula, record->place, record->relation, record->note, record->chart,
+                   record->evidence, record->file, record->trace, record->explanation, record->tree);
     *record = (struct record){0};
 }
 

@@ -106,7 +106,6 @@ GRAPH_MUST_CHECK enum graph_status page_capture(struct graph_context *context, c
                                                 const struct graph_outcome *outcome, struct record *record);
 
 /* Writes one self-contained HTML page. It must work on a cancelled context too, and so never polls. */
-GRAPH_MUST_CHECK enum graph_status page_write(struct graph_context *context, const struct results *results,
-                                              struct graph_output *output);
+GRAPH_MUST_CHECK enum graph_status page_write(const struct results *results, struct graph_output *output);
 
 #endif

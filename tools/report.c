@@ -92,9 +92,9 @@ static void print_results(FILE *stream, const void *results, enum report_format 
         junit_write(stream, results);
 }
 
-static enum graph_status draw_results(struct graph_context *context, const void *results, struct graph_output *output)
+static enum graph_status draw_results(const void *results, struct graph_output *output)
 {
-    return page_write(context, results, output);
+    return page_write(results, output);
 }
 
 struct document results_document(const struct results *results)
@@ -106,7 +106,7 @@ static enum graph_status write_report(struct graph_context *context, struct docu
                                       enum report_format format, enum report_show show, struct graph_output *output)
 {
     if (format == REPORT_HTML)
-        return document.draw(context, document.subject, output);
+        return document.draw(document.subject, output);
 
     struct sink sink = {output, GRAPH_OK};
     FILE *stream = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});

@@ -2,8 +2,8 @@
 #ifndef TOOLS_REPORT_H
 #define TOOLS_REPORT_H
 
+#include "folder.h"
 #include "record.h"
-#include "report_files.h"
 
 #include <stdio.h>
 
@@ -21,7 +21,7 @@ GRAPH_MUST_CHECK enum graph_status report_find_needs(const struct tool *tool, co
 struct document {
     const void *subject;
     void (*print)(FILE *stream, const void *subject, enum report_format format, enum report_show show);
-    enum graph_status (*draw)(struct graph_context *context, const void *subject, struct graph_output *output);
+    enum graph_status (*draw)(const void *subject, struct graph_output *output);
 };
 
 struct document results_document(const struct results *results);

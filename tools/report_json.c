@@ -94,7 +94,7 @@ static void print_value(FILE *stream, const struct member *member, const void *f
     }
 }
 
-void json_print_members(FILE *stream, const struct member *members, const void *object, const char *separator)
+static void print_members(FILE *stream, const struct member *members, const void *object, const char *separator)
 {
     for (const struct member *member = members; member->key; member++) {
         fprintf(stream, "%s\"%s\": ", member == members ? "" : separator, member->key);
@@ -104,11 +104,11 @@ void json_print_members(FILE *stream, const struct member *members, const void *
 
 static void print_job(FILE *stream, const struct job_record *job)
 {
-    json_print_members(stream, job_members, job, ", ");
+    print_members(stream, job_members, job, ", ");
     fputs(", \"properties\": [", stream);
     for (size_t i = 0; i < job->records.count; i++) {
         fputs(i ? ",\n      {" : "\n      {", stream);
-        json_print_members(stream, record_members, &job->records.items[i], ", ");
+        print_members(stream, record_members, &job->records.items[i], ", ");
         fputc('}', stream);
     }
     fputs(job->records.count ? "\n    ]" : "]", stream);
@@ -118,7 +118,7 @@ void results_write_json(FILE *stream, const struct results *results)
 {
     struct tally tally = results_tally(results);
     fprintf(stream, "{\n  \"format\": \"%s\",\n  \"version\": %d,\n  ", REPORT_MARK, REPORT_VERSION);
-    json_print_members(stream, results_members, results, ",\n  ");
+    print_members(stream, results_members, results, ",\n  ");
     fprintf(
         stream,
         ",\n  \"summary\": {\"true\": %zu, \"false\": %zu, \"unknown\": %zu, \"errors\": %zu, \"interrupted\": %zu, "

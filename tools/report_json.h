@@ -34,7 +34,6 @@ extern const struct member record_members[];
 
 /* NULL is null. */
 void json_print_string(FILE *stream, const char *text);
-void json_print_members(FILE *stream, const struct member *members, const void *object, const char *separator);
 
 void results_write_json(FILE *stream, const struct results *results);
 

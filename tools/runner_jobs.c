@@ -23,8 +23,7 @@ static double timeout_of(const struct slot *slot)
 
 enum graph_status slot_describe(struct graph_context *context, struct slot *slot)
 {
-    const struct texts *operands = &slot->runner->tool->request.texts[WORD_OPERAND];
-    const char *operand = operands->count ? operands->items[0] : "-";
+    const char *operand = tool_model_path(slot->runner->tool, 0);
     struct texts parameters = parameters_of(slot);
     GRAPH_TRY(copy(context, slot->source ? slot->source->name : operand, &slot->record->name));
     GRAPH_TRY(copy(context, slot->source ? slot->source->model : operand, &slot->record->model));
@@ -77,9 +76,7 @@ static enum graph_status read_inputs(struct graph_context *context, struct slot 
         return tool_load(tool, 1);
     }
 
-    struct texts parameters = parameters_of(slot);
-    struct svl_load_options options = {
-        {tool->request.tau}, parameters.items, parameters.count, NULL, timeout_of(slot) > 0};
+    struct svl_load_options options = tool_load_options(tool, parameters_of(slot), timeout_of(slot));
     GRAPH_TRY(slot_read_properties(context, slot, &slot->properties));
     if (slot->source->network)
         return GRAPH_OK;

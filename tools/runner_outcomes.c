@@ -2,7 +2,6 @@
 #include "escape.h"
 #include "runner.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #define MOST_ROOM ((size_t)256 << 20)

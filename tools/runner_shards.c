@@ -7,7 +7,6 @@
 
 #define XXH_INLINE_ALL
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 #define BLOCK_SIZE 65536
@@ -32,8 +31,7 @@ static void add_text(XXH3_state_t *hash, const char *text)
 /* What cannot be read fails when its job is loaded. */
 static void add_file(XXH3_state_t *hash, const char *path)
 {
-    struct stat facts;
-    FILE *file = path && stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = open_regular_file(path);
     if (!file)
         return;
 

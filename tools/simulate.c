@@ -1,6 +1,6 @@
 #include "simulate.h"
 
-#include "report_files.h"
+#include "files.h"
 #include "signals.h"
 
 #include <ctype.h>

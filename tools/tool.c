@@ -1,6 +1,6 @@
 #include "tool.h"
 
-#include "report_files.h"
+#include "files.h"
 #include "signals.h"
 
 #include <errno.h>

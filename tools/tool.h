@@ -52,6 +52,9 @@ GRAPH_MUST_CHECK enum graph_status tool_load(struct tool *tool, size_t count);
 /* Reads the inline formulas, the files of --for and the operands after the first, in the order of the command line. */
 GRAPH_MUST_CHECK enum graph_status tool_read_properties(struct tool *tool);
 
+/* For a model with these parameters, and this timeout or 0. */
+struct svl_load_options tool_load_options(const struct tool *tool, struct texts parameters, double timeout);
+
 /* Loads a model. Unless `timeout` is 0 it bounds one in Lua, since a batch has no deadline as a whole. */
 GRAPH_MUST_CHECK enum graph_status tool_load_within(struct graph_context *context, double timeout, const char *path,
                                                     const struct svl_load_options *options,

@@ -14,7 +14,8 @@ enum rest_label {
     REST_LABEL_COUNT,
 };
 
-bool graph_is_outside(const struct graph_abstraction *abstraction, const struct graph_rule *rule)
+/* Whether a rule of the whole moves no kept component. */
+static bool is_outside(const struct graph_abstraction *abstraction, const struct graph_rule *rule)
 {
     for (uint32_t i = rule->first; i < rule->first + rule->count; i++)
         if (abstraction->kept[abstraction->whole->moves.items[i].component])
@@ -31,7 +32,7 @@ static enum graph_status find_restless(struct graph_abstraction *abstraction)
     for (size_t i = 0; i < whole->components.count; i++)
         abstraction->restless[i] = !abstraction->kept[i];
     for (size_t i = 0; i < whole->rules.count; i++)
-        struck[i] = !graph_is_outside(abstraction, &whole->rules.items[i]);
+        struck[i] = !is_outside(abstraction, &whole->rules.items[i]);
 
     enum graph_status status =
         graph_find_restless(abstraction->context, whole, struck, abstraction->restless, &abstraction->diverges);

@@ -25,9 +25,6 @@ struct graph_abstraction {
 GRAPH_MUST_CHECK enum graph_status graph_abstraction_init(struct graph_abstraction *abstraction);
 void graph_abstraction_release(struct graph_abstraction *abstraction);
 
-/* Whether a rule of the whole moves no kept component. */
-bool graph_is_outside(const struct graph_abstraction *abstraction, const struct graph_rule *rule);
-
 /* Chooses a component that is left out and that cannot follow a run of the abstraction, or else the one that the run
  * relies on most. It gives GRAPH_NONE if all are kept. */
 GRAPH_MUST_CHECK enum graph_status graph_find_objector(const struct graph_abstraction *abstraction,

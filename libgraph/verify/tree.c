@@ -3,8 +3,9 @@
 
 #define LONGEST_NAME 4096 /* so that the size of a tree fits its field */
 
-struct graph_tree *graph_tree_new(struct graph_context *context, const struct graph_tree_node *nodes,
-                                  const char *const *names, size_t count)
+/* A tree of these nodes, whose `name` is ignored in favour of `names`. NULL means GRAPH_OUT_OF_MEMORY. */
+static struct graph_tree *new_tree(struct graph_context *context, const struct graph_tree_node *nodes,
+                                   const char *const *names, size_t count)
 {
     size_t size = sizeof(struct graph_tree) + count * sizeof *nodes;
     for (size_t i = 0; i < count; i++)
@@ -36,12 +37,6 @@ bool graph_tree_is_sound(const struct graph_tree *tree, size_t size)
         sound = tree->nodes[i].name < size - names &&
                 (i == 0 || (tree->nodes[i].parent < i && tree->nodes[i].parent >= tree->nodes[i - 1].parent));
     return sound;
-}
-
-struct graph_tree *graph_tree_copy(struct graph_context *context, const struct graph_tree *tree)
-{
-    struct graph_tree *copy = tree ? graph_allocate(context, tree->size, 1) : NULL;
-    return copy ? memcpy(copy, tree, tree->size) : NULL;
 }
 
 /* By node of the journal. */
@@ -124,6 +119,6 @@ void graph_journal_outline(struct graph_context *context, const struct graph_lif
         for (size_t part = 0; merge && part < merge->inside->components.count; part++)
             add_node(outline, parent, merge->nodes[part]);
     }
-    *tree = graph_tree_new(context, outline->nodes, outline->names, outline->count);
+    *tree = new_tree(context, outline->nodes, outline->names, outline->count);
     graph_free(outline);
 }

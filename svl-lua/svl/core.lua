@@ -124,7 +124,7 @@ function core.product(network) end
 function core.size(network) end
 
 ---@param network svl.Network
----@return integer
+---@return string digits
 function core.count_states(network) end
 
 ---A script's hiding is remembered, and a model's is not.

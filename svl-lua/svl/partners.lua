@@ -26,7 +26,7 @@ local unique = {} ---@type table<string, true> the machines that a network may h
 ---@param advice string
 ---@param runner? svl.Runner if it is calling the gate now
 function partners.expect(machine, gate, advice, runner)
-  local use = { machine = machine, gate = gate, advice = advice, place = ("%s:%d"):format(core.caller()) }
+  local use = { machine = machine, gate = gate, advice = advice, place = support.place() }
   if runner then use.names, use.state = runner.names, runner.state end
   uses_of[machine] = uses_of[machine] or {}
   uses[#uses + 1], uses_of[machine][gate] = use, use

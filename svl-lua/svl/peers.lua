@@ -73,7 +73,7 @@ function peers.new(name)
     asked[looker] = asked[looker] or {}
     local places = asked[looker][name] or {}
     asked[looker][name] = places
-    for _, state in ipairs(states) do places[state] = places[state] or ("%s:%d"):format(core.caller()) end
+    for _, state in ipairs(states) do places[state] = places[state] or support.place() end
     if #states == 0 then support.fail("%s needs a control state", what) end
 
     local sights = commands.sights()

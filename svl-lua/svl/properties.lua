@@ -22,7 +22,7 @@ local checks
 ---@return svl.Check
 local function new_check(result, expect, returned)
   support.expect(result, "boolean or nil", "the result of a property")
-  local check = { expect = expect, place = ("%s:%d"):format(core.caller()) }
+  local check = { expect = expect, place = support.place() }
   check.result, check.trace, check.details = report.claim(result, expect, returned)
   return check
 end

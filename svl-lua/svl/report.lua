@@ -30,11 +30,6 @@ local refutation
 ---@type { result: boolean?, remarks: svl.Remarks, alone: boolean, path: string, line: integer }?
 local latest
 
----@return string # the user's file and line
-local function place()
-  return ("%s:%d"):format(core.caller())
-end
-
 ---Notes an answer that goes to the script.
 ---@param result boolean?
 ---@param remarks? svl.Remarks
@@ -47,7 +42,7 @@ function report.answer(result, remarks)
 
   if result == nil then loose = loose + 1 end
   if result == (remarks.bad or false) then
-    refutation = { trace = remarks.why, alone = not refutation, place = place(), found = result }
+    refutation = { trace = remarks.why, alone = not refutation, place = support.place(), found = result }
   elseif refutation then
     refutation.alone = false
   end
@@ -59,7 +54,7 @@ end
 ---@return string? trace of why it fails, where that is clear: from the only answer since, or from one on the same line
 local function trace_of(result, expect)
   if not refutation or report.meets(result, expect) ~= false or result and not refutation.found then return nil end
-  return (refutation.alone or refutation.place == place()) and refutation.trace or nil
+  return (refutation.alone or refutation.place == support.place()) and refutation.trace or nil
 end
 
 ---Notes a result that comes back from the script. If the last question in the same call had no answer, then neither has

@@ -127,7 +127,7 @@ end
 ---@param definition svl.ProcessDefinition
 ---@return svl.Observer
 function sources.process(definition)
-  local recorder, place, modes = new_recorder(), ("%s:%d"):format(core.caller()), {}
+  local recorder, place, modes = new_recorder(), support.place(), {}
   local description = recorder.description
   local step, path = parameter_of(definition.behaviour, 2)
   local function locate(file, span) return recorder:locate(file, span, { kind = "command", intended = true }) end
@@ -316,7 +316,7 @@ end
 ---@param name string of a parameter that is being declared
 function sources.parameter(name)
   declarations[name] = declarations[name] or {}
-  table.insert(declarations[name], ("%s:%d"):format(core.caller()))
+  table.insert(declarations[name], support.place())
 end
 
 ---Runs a model for an audit.

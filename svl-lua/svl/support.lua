@@ -120,6 +120,11 @@ function support.reduction(relation, options, known)
   return copy
 end
 
+---@return string # the user's file and line
+function support.place()
+  return ("%s:%d"):format(core.caller())
+end
+
 ---A path as seen from the folder of the file whose code is running.
 ---@param path string
 ---@return string

@@ -28,14 +28,7 @@ static inline const char *graph_tree_name(const struct graph_tree *tree, size_t 
     return (const char *)(tree->nodes + tree->count) + tree->nodes[node].name;
 }
 
-/* A tree of these nodes, whose `name` is ignored in favour of `names`. NULL means GRAPH_OUT_OF_MEMORY. */
-struct graph_tree *graph_tree_new(struct graph_context *context, const struct graph_tree_node *nodes,
-                                  const char *const *names, size_t count);
-
 /* Whether `size` bytes, aligned as a tree, are one. For those that come from a file. */
 bool graph_tree_is_sound(const struct graph_tree *tree, size_t size);
-
-/* NULL for NULL, and for want of memory. */
-struct graph_tree *graph_tree_copy(struct graph_context *context, const struct graph_tree *tree);
 
 #endif

@@ -1,8 +1,7 @@
-#include "report_files.h"
+#include "folder.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -83,19 +82,6 @@ static enum graph_status make_folders(struct graph_context *context, const char 
     return status;
 }
 
-static bool is_operand(const struct tool *tool, const struct stat *file)
-{
-    const struct texts *operands = &tool->request.texts[WORD_OPERAND];
-    for (size_t i = 0; i == 0 || i < operands->count; i++) {
-        const char *path =
-            i < operands->count && strcmp(operands->items[i], "-") != 0 ? operands->items[i] : "/dev/stdin";
-        struct stat operand;
-        if (stat(path, &operand) == 0 && operand.st_dev == file->st_dev && operand.st_ino == file->st_ino)
-            return true;
-    }
-    return false;
-}
-
 /* A network keeps the names of its components' files, but not their paths. So a file is taken for a component if it has
  * the name and the size of one. */
 static bool is_component(struct graph_context *context, const struct tool *tool, const struct graph_network *network,
@@ -116,54 +102,6 @@ static bool is_component(struct graph_context *context, const struct tool *tool,
     }
     graph_network_free(file);
     return found;
-}
-
-static int compare_identities(const void *left, const void *right)
-{
-    const struct file_identity *one = left;
-    const struct file_identity *other = right;
-    if (one->device != other->device)
-        return one->device < other->device ? -1 : 1;
-    return (one->inode > other->inode) - (one->inode < other->inode);
-}
-
-static enum graph_status add_input(struct graph_context *context, const char *path, struct input_files *inputs)
-{
-    struct stat file;
-    if (!path || stat(path, &file) != 0)
-        return GRAPH_OK;
-    return GRAPH_PUSH(context, *inputs, (struct file_identity){file.st_dev, file.st_ino});
-}
-
-enum graph_status input_files_list(struct graph_context *context, const struct svl_jobs *jobs,
-                                   struct input_files *inputs)
-{
-    for (size_t i = 0; i < jobs->count; i++) {
-        const struct svl_job *job = &jobs->items[i];
-        GRAPH_TRY(add_input(context, job->model, inputs));
-        for (size_t file = 0; file < job->files.count; file++)
-            GRAPH_TRY(add_input(context, job->files.items[file], inputs));
-    }
-    if (inputs->count)
-        qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_identities);
-    return GRAPH_OK;
-}
-
-bool input_files_have(const struct tool *tool, const struct input_files *inputs, const char *path)
-{
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-
-    struct file_identity identity = {file.st_dev, file.st_ino};
-    return is_operand(tool, &file) ||
-           (inputs && inputs->count &&
-            bsearch(&identity, inputs->items, inputs->count, sizeof identity, compare_identities));
-}
-
-bool tool_reads_file(const struct tool *tool, const char *path)
-{
-    return input_files_have(tool, NULL, path);
 }
 
 static enum graph_status spare_inputs(struct graph_context *context, const struct evidence_folder *folder,
@@ -211,13 +149,8 @@ enum graph_status folder_prepare(struct graph_context *context, const struct evi
 
 static bool has_title(const char *path)
 {
-    char start[GRAPH_TITLE_REACH + 1] = "";
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-
-    (void)!fread(start, 1, GRAPH_TITLE_REACH, file);
-    (void)fclose(file);
+    char start[GRAPH_TITLE_REACH + 1];
+    read_head(path, start, sizeof start);
     return strncmp(start, GRAPH_TITLE_MARK, strlen(GRAPH_TITLE_MARK)) == 0 || strstr(start, "<title>" GRAPH_TITLE_MARK);
 }
 

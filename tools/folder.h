@@ -1,29 +1,8 @@
 /* The folder of --evidence: under a property's name it holds the evidence of this run, or nothing. */
-#ifndef TOOLS_REPORT_FILES_H
-#define TOOLS_REPORT_FILES_H
+#ifndef TOOLS_FOLDER_H
+#define TOOLS_FOLDER_H
 
-#include "svl.h"
-#include "tool.h"
-
-#include <sys/types.h>
-
-struct file_identity {
-    dev_t device;
-    ino_t inode;
-};
-
-/* The files that the jobs of a campaign name, sorted. graph_free(items) releases it. */
-struct input_files {
-    struct file_identity *items;
-    size_t count;
-    size_t capacity;
-};
-
-GRAPH_MUST_CHECK enum graph_status input_files_list(struct graph_context *context, const struct svl_jobs *jobs,
-                                                    struct input_files *inputs);
-
-/* Whether the file is one of them, or an operand. */
-bool input_files_have(const struct tool *tool, const struct input_files *inputs, const char *path);
+#include "files.h"
 
 struct evidence_folder {
     const struct tool *tool;
@@ -66,8 +45,5 @@ GRAPH_MUST_CHECK enum graph_status folder_clear_difference(const struct evidence
 
 /* The path of the difference's formula or trace, for graph_free; NULL without memory. */
 char *folder_difference_file(const struct evidence_folder *folder, bool formula);
-
-/* Whether the file is an operand. */
-bool tool_reads_file(const struct tool *tool, const char *path);
 
 #endif
