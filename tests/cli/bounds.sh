@@ -40,8 +40,9 @@ macro_nesting() {
         lts-check cell.aut calls.mcl
 }
 
+# Seven tokens frame the others, and the end of the file is one.
 tokens() {
-    { echo 'macro M () =' && repeated $(($1 - 7)) 'a ' && echo 'end_macro true'; } >long.mcl && lts-check cell.aut long.mcl
+    { echo 'macro M () =' && repeated $(($1 - 8)) 'a ' && echo 'end_macro true'; } >long.mcl && lts-check cell.aut long.mcl
 }
 
 libraries() {
