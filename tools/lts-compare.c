@@ -1,4 +1,5 @@
 #include "folder.h"
+#include "signals.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -56,6 +57,7 @@ static enum graph_status save_difference(const struct evidence_folder *folder,
     if (!path)
         return GRAPH_OUT_OF_MEMORY;
 
+    signals_catch_interrupts(tool->context);
     struct graph_evidence evidence = {.trace = difference->trace};
     struct graph_evidence_file file = {.path = path, .format = GRAPH_TRACE_AUT, .tau = tool->request.tau};
     enum graph_status status =

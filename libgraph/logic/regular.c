@@ -308,7 +308,8 @@ static uint32_t lower_formula(struct lowering *lowering, uint32_t number, bool n
 static uint32_t lower(struct lowering *lowering, uint32_t number, struct goal goal)
 {
     if (++lowering->work > MAX_WORK || lowering->maker->formula->nodes.count > GRAPH_MAX_TERMS)
-        complain(lowering, number, GRAPH_TOO_LARGE, "a formula has at most 100000 different subformulas");
+        complain(lowering, number, GRAPH_TOO_LARGE,
+                 "a formula has at most 100000 different subformulas, and 1000000 with repeats");
     if (lowering->depth == MAX_RECURSION)
         complain(lowering, number, GRAPH_TOO_LARGE, "a formula has at most 1000 levels of nesting");
     if (failed(lowering->syntax))
