@@ -57,7 +57,7 @@ static bool is_named(const struct dialogue *dialogue, const struct graph_trace *
     if (label && strcmp(label, name) == 0)
         return true;
     return choices->steps.items[choice].label == GRAPH_TAU && (strcmp(name, "tau") == 0 || strcmp(name, "i") == 0) &&
-           graph_labels_find(model->labels, name, strlen(name)) == GRAPH_NONE;
+           !graph_labels_has(model->labels, name);
 }
 
 static bool is_listed(const struct dialogue *dialogue, const struct graph_trace *choices, size_t choice)
@@ -142,9 +142,10 @@ static enum graph_status take_number(struct dialogue *dialogue, const char *text
                       choices->steps.count);
 }
 
-static enum graph_status take_label(struct dialogue *dialogue, const char *name)
+static enum graph_status take_label(struct dialogue *dialogue, char *name)
 {
     const struct graph_trace *choices = NULL;
+    GRAPH_TRY(graph_label_sort_parts(dialogue->tool->context, name, strlen(name)));
     GRAPH_TRY(graph_simulator_choices(dialogue->simulator, &choices));
     size_t count = 0;
     size_t last = 0;

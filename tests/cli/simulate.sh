@@ -111,6 +111,7 @@ check "nor is one in pieces" refuses 'does not reach 1' lts-simulate fork.aut --
 check "SEQ as people save it" gives 'a b' follows '\xef\xbb\xbf "a" \r\n\r\n# so\r\n\x01<x>\n"c"\x02\t"b"' fork.aut
 aut both.aut '0 a|b 1'
 check "a multi-action in any order" gives 'a|b <deadlock>' follows '"b|a"' both.aut
+check "also when it is typed" gives 'a|b <deadlock>' says 'b|a' both.aut
 check "an empty trace is pointed out" warns 'is empty' follows '' fork.aut
 check "prose is a comment" warns 'trace.seq:1: .*skipped' follows 'Found by hand\n"a"' fork.aut
 for line in b wrong 'send !1' 'b now' 'f(1, 2)' "'b'" '“b”' '2 "b"' '"b' '"b" "a"' '"b"*' '<any>' '~"b"' '[b.*]'; do
