@@ -6,7 +6,7 @@
 
 #define POLL_STATES 256
 
-/* Both are sorted. */
+/* Adds a sorted set to the sum, which is sorted too. */
 static enum graph_status merge(struct graph_closure *closure, struct graph_words set)
 {
     struct graph_words sum = closure->sum;

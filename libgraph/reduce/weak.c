@@ -21,7 +21,6 @@ struct weakening {
     struct graph_builder builder;
     struct graph_words row;
     struct graph_lts *graph;
-    bool *strong;
     uint64_t *entered; /* the classes that an internal step leads into from another */
     GRAPH_VECTOR(struct graph_transition) steps;
 };
@@ -38,12 +37,10 @@ static enum graph_status saturate(struct weakening *weakening, const uint32_t *s
         row->count = 0;
         for (int active = !closure->trailing; active < 2; active++) {
             struct graph_words set = graph_closure_set(closure, (active ? closure->active : closure->silent)[state]);
-            for (size_t j = 0; j < set.count; j++)
-                GRAPH_TRY(GRAPH_PUSH(closure->context, *row, set.items[j]));
+            if (set.count > 0)
+                GRAPH_TRY(graph_words_append(closure->context, row, set.items, set.count));
         }
-        uint32_t end = (uint32_t)row->count;
-        GRAPH_TRY(
-            graph_builder_append(closure->context, &weakening->builder, &(struct graph_rows){*row, {&end, 1, 1}}));
+        GRAPH_TRY(graph_builder_append_row(closure->context, &weakening->builder, *row));
     }
 
     GRAPH_TRY(graph_builder_finish(closure->context, &weakening->builder));
@@ -57,12 +54,9 @@ static enum graph_status classify_at_once(struct weakening *weakening)
 {
     struct graph_context *context = weakening->closure.context;
     GRAPH_TRY(saturate(weakening, NULL, weakening->closure.lts->state_count));
-    GRAPH_TRY(GRAPH_NEW(context, weakening->strong, weakening->graph->label_count));
-    memset(weakening->strong, true, weakening->graph->label_count);
 
     struct graph_lts *quotient = NULL;
-    struct graph_equivalence equivalence = {.strong = weakening->strong, .divergence = true};
-    GRAPH_TRY(graph_reduce(context, weakening->graph, &equivalence, &quotient, &weakening->classes));
+    GRAPH_TRY(graph_reduce_strong(context, weakening->graph, &quotient, &weakening->classes));
     weakening->class_count = quotient->state_count;
     graph_lts_free(quotient);
 
@@ -166,7 +160,7 @@ static enum graph_status run(struct weakening *weakening, struct graph_lts **res
 {
     struct graph_closure *closure = &weakening->closure;
     const struct graph_lts *lts = closure->lts;
-    uint64_t size = (uint64_t)lts->state_count + lts->transition_count;
+    uint64_t size = graph_lts_size(lts);
     bool fits = false;
     GRAPH_TRY(graph_close(closure, NULL, size < SMALL_SATURATION ? 2 * size : SATURATION_GROWTH * size, &fits));
     GRAPH_TRY(fits ? classify_at_once(weakening) : classify_in_rounds(weakening));
@@ -194,7 +188,6 @@ static enum graph_status weaken(struct graph_closure closure, struct graph_lts *
     graph_lts_free(weakening.builder.lts);
     graph_free(weakening.row.items);
     graph_lts_free(weakening.graph);
-    graph_free(weakening.strong);
     graph_free(weakening.entered);
     graph_free(weakening.steps.items);
     return status;

@@ -83,6 +83,7 @@ void graph_context_speak(struct graph_context *context);
 GRAPH_MUST_CHECK enum graph_status graph_context_use_cache(struct graph_context *context, const char *path,
                                                            size_t size);
 
+/* Takes NULL. Branches are freed before the context that they come from. */
 void graph_context_free(struct graph_context *context);
 
 /* Frees a branch whose work ended with `status`, and gives that back. A failure leaves its message in `parent`. */
@@ -118,6 +119,7 @@ void graph_context_watch(struct graph_context *context, graph_watcher *watch, vo
 /* Seconds on a monotonic clock. */
 double graph_clock(void);
 
+/* What the settings came to: from 1 to GRAPH_MAX_THREADS. */
 unsigned graph_thread_count(const struct graph_context *context);
 
 #endif

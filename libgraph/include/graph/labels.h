@@ -14,6 +14,7 @@
 
 struct graph_labels;
 
+/* A table with just the internal action. */
 GRAPH_MUST_CHECK enum graph_status graph_labels_new(struct graph_context *context, struct graph_labels **result);
 
 /* An unshared table with the same numbers. */

@@ -41,6 +41,7 @@ static inline uint32_t graph_lts_label(const struct graph_lts *lts, size_t trans
     return word & lts->label_mask;
 }
 
+/* Only for the maker of an LTS that is not shared yet. */
 static inline void graph_lts_set_label(struct graph_lts *lts, size_t transition, uint32_t label)
 {
     if (lts->label_shift == 0)
@@ -91,6 +92,7 @@ static inline uint32_t graph_lts_find(const struct graph_lts *lts, struct graph_
     return GRAPH_NONE;
 }
 
+/* Its states and transitions together, which is what caps and estimates count. */
 static inline uint64_t graph_lts_size(const struct graph_lts *lts)
 {
     return (uint64_t)lts->state_count + lts->transition_count;

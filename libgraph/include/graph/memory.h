@@ -13,6 +13,7 @@ void *graph_allocate(struct graph_context *context, size_t count, size_t size);
 /* Grows or shrinks `block`, which may be NULL. Added room is not zeroed. On failure `block` stays valid. */
 void *graph_reallocate(struct graph_context *context, void *block, size_t count, size_t size);
 
+/* Takes NULL, as does the next, which frees each of its arguments. */
 void graph_free(void *block);
 
 #define GRAPH_FREE_ALL(...)                                                                                            \

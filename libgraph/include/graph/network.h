@@ -72,6 +72,7 @@ GRAPH_MUST_CHECK enum graph_status graph_network_add_component(struct graph_cont
                                                                struct graph_network *network,
                                                                const struct graph_lts *lts, const char *name);
 
+/* Copies the moves, which must be as struct graph_rule says; that is not checked. */
 GRAPH_MUST_CHECK enum graph_status graph_network_add_rule(struct graph_context *context, struct graph_network *network,
                                                           const struct graph_move *moves, size_t count,
                                                           uint32_t result);

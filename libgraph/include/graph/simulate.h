@@ -26,6 +26,7 @@ uint32_t graph_simulator_state(const struct graph_simulator *simulator, uint32_t
 GRAPH_MUST_CHECK enum graph_status graph_simulator_choices(struct graph_simulator *simulator,
                                                            const struct graph_trace **choices);
 
+/* `choice` counts from 0, in that order. One that there is not is GRAPH_BAD_INPUT. */
 GRAPH_MUST_CHECK enum graph_status graph_simulator_take(struct graph_simulator *simulator, size_t choice);
 
 /* Takes back that many steps, or all if there are fewer. */

@@ -126,6 +126,8 @@ struct graph_compare_options {
     void *refuted_data;
 };
 
+/* Decides whether the networks are equivalent, or with `preorder` whether the left is below the right. Labels are
+ * matched by their texts. Running out of a budget is a failure, and never an answer. */
 GRAPH_MUST_CHECK enum graph_status graph_compare(struct graph_context *context, const struct graph_network *left,
                                                  const struct graph_network *right,
                                                  const struct graph_compare_options *options, bool *related);
