@@ -231,9 +231,9 @@ static enum graph_status split(struct leveller *leveller)
     for (size_t i = 0; i < leveller->dirty.count; i++) {
         uint32_t state = leveller->dirty.items[i];
         uint64_t key[] = {graph_pair(leveller->closure.silent[state], leveller->closure.active[state]), block[state]};
-        uint32_t group = 0;
+        GRAPH_TRY(graph_states_reserve(leveller->context, &leveller->groups, 1));
         assert(leveller->groups.words == 2);
-        GRAPH_TRY(graph_states_intern(leveller->context, &leveller->groups, key, &group));
+        uint32_t group = graph_states_add(&leveller->groups, key, graph_states_hash(&leveller->groups, key));
         if (group == leveller->homes.count)
             GRAPH_TRY(house_group(leveller, block[state], key[0]));
         if (block[state] != leveller->homes.items[group])
