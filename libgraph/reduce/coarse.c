@@ -56,6 +56,62 @@ static enum graph_status reduce_by_traces(struct graph_context *context, const s
     return status;
 }
 
+/* A state whose only way in is one internal step gives its steps to the source of that, and so on upwards. */
+struct hoisting {
+    uint8_t *entries; /* by state: 1 if that is so */
+    struct graph_numbers below;
+    GRAPH_VECTOR(struct graph_transition) steps;
+    struct graph_lts *result;
+};
+
+static enum graph_status hoist_into(struct graph_context *context, const struct graph_lts *lts, uint32_t top,
+                                    struct hoisting *hoisting)
+{
+    GRAPH_TRY(GRAPH_PUSH(context, hoisting->below, top));
+    while (hoisting->below.count > 0) {
+        uint32_t state = hoisting->below.items[--hoisting->below.count];
+        for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++) {
+            struct graph_transition step = {top, graph_lts_label(lts, i), lts->targets[i]};
+            GRAPH_TRY(hoisting->entries[step.target] == 1 ? GRAPH_PUSH(context, hoisting->below, step.target)
+                                                          : GRAPH_PUSH(context, hoisting->steps, step));
+        }
+    }
+    return GRAPH_OK;
+}
+
+static enum graph_status hoist(struct graph_context *context, const struct graph_lts *lts, struct hoisting *hoisting)
+{
+    GRAPH_TRY(GRAPH_NEW(context, hoisting->entries, lts->state_count));
+    uint8_t *entries = hoisting->entries;
+    entries[lts->initial] = 2;
+    for (uint32_t i = 0; i < lts->transition_count; i++)
+        entries[lts->targets[i]] = entries[lts->targets[i]] || graph_lts_label(lts, i) != GRAPH_TAU ? 2 : 1;
+    if (!memchr(entries, 1, lts->state_count))
+        return GRAPH_OK;
+
+    for (uint32_t state = 0; state < lts->state_count; state++)
+        if (entries[state] != 1)
+            GRAPH_TRY(hoist_into(context, lts, state, hoisting));
+    GRAPH_TRY(graph_lts_from_transitions(context, lts->state_count, lts->label_count, hoisting->steps.items,
+                                         hoisting->steps.count, &hoisting->result));
+    hoisting->result->initial = lts->initial;
+    hoisting->result->labels = graph_labels_share(lts->labels);
+    return graph_lts_sort(context, hoisting->result);
+}
+
+/* Where nobody asks for their classes, such states need no closures, which along a chain take quadratic room. */
+static enum graph_status reduce_by_tau_star(struct graph_context *context, const struct graph_lts *lts,
+                                            struct graph_lts **result, uint32_t **classes)
+{
+    struct hoisting hoisting = {0};
+    enum graph_status status = classes ? GRAPH_OK : hoist(context, lts, &hoisting);
+    GRAPH_FREE_ALL(hoisting.entries, hoisting.below.items, hoisting.steps.items);
+    if (status == GRAPH_OK)
+        status = graph_reduce_tau_star(context, hoisting.result ? hoisting.result : lts, result, classes);
+    graph_lts_free(hoisting.result);
+    return status;
+}
+
 /* The LTS with one more state, the initial one, that has a step to each of the others. */
 static enum graph_status add_root(struct graph_context *context, const struct graph_lts *lts, struct graph_lts **result)
 {
@@ -112,7 +168,7 @@ static enum graph_status reduce_by_safety(struct graph_context *context, const s
         return classify_by_safety(context, lts, result, classes);
 
     struct graph_lts *saturated = NULL;
-    GRAPH_TRY(graph_reduce_tau_star(context, lts, &saturated, NULL));
+    GRAPH_TRY(reduce_by_tau_star(context, lts, &saturated, NULL));
     enum graph_status status = graph_reduce_simulation(context, saturated, result, NULL);
     graph_lts_free(saturated);
     return status;
@@ -124,7 +180,7 @@ enum graph_status graph_reduce_further(struct graph_context *context, const stru
     if (kind == GRAPH_WEAK || kind == GRAPH_DIVWEAK)
         return graph_reduce_weak(context, lts, result, classes);
     if (kind == GRAPH_TAU_STAR)
-        return graph_reduce_tau_star(context, lts, result, classes);
+        return reduce_by_tau_star(context, lts, result, classes);
     if (kind == GRAPH_SAFETY)
         return reduce_by_safety(context, lts, result, classes);
     if (kind == GRAPH_SIMULATION)
