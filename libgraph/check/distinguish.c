@@ -335,8 +335,7 @@ static enum graph_status run(struct distinction *distinction, uint32_t *formula)
     const struct graph_pairing *pairing = distinction->pairing;
     GRAPH_TRY(graph_levels_init(distinction->context, pairing, &distinction->levels));
     if (graph_parting_level(&distinction->levels, pairing->left, pairing->right) == GRAPH_NONE)
-        return graph_fail(distinction->context, GRAPH_TOO_LARGE, "the difference lies over %d steps deep",
-                          GRAPH_MOST_PHRASE_STEPS);
+        return graph_fail_too_deep(distinction->context);
     GRAPH_TRY(GRAPH_NEW(distinction->context, distinction->seen, graph_bit_words(pairing->lts->state_count)));
     GRAPH_TRY(GRAPH_NEW(distinction->context, distinction->cycles.mark, pairing->lts->state_count));
     return tell(distinction, pairing->left, pairing->right, formula);

@@ -10,6 +10,11 @@
 #define GRAPH_TRUE_PHRASE 0U
 #define GRAPH_MOST_PHRASE_STEPS 2000 /* a difference that lies deeper is not spelt out */
 
+static inline enum graph_status graph_fail_too_deep(struct graph_context *context)
+{
+    return graph_fail(context, GRAPH_TOO_LARGE, "the difference lies over %d steps deep", GRAPH_MOST_PHRASE_STEPS);
+}
+
 /* The caller sets the first two fields, and the rest to zero. */
 struct graph_phrases {
     struct graph_context *context;

@@ -27,7 +27,7 @@ struct pair {
     uint32_t answering; /* its first link, plus one */
     uint32_t reason;    /* the challenge that lost it, plus one */
     bool queued;        /* or expanded */
-    uint32_t formula;   /* once it is needed, and then once it is made: see `spell` */
+    uint32_t formula;   /* first its depth in the formula, if it is needed there */
 };
 
 /* From a pair to a challenge that it answers. */
@@ -276,19 +276,30 @@ static enum graph_status list_answers(struct game *game, uint32_t pair)
     return GRAPH_OK;
 }
 
-/* Goes back over the losses to mark those that the first pair's rests on, and then forth to spell them. */
+/* Goes back over the losses, and marks those that the first pair's rests on with their depths. */
+static enum graph_status mark_needed(struct game *game)
+{
+    struct pair *pairs = game->pairs.items;
+    pairs[0].formula = 1;
+    for (size_t i = game->lost.count; i-- > 0;) {
+        uint32_t depth = pairs[game->lost.items[i]].formula;
+        if (depth > GRAPH_MOST_PHRASE_STEPS)
+            return graph_fail_too_deep(game->context);
+
+        game->parts.count = 0;
+        if (depth)
+            GRAPH_TRY(list_answers(game, game->lost.items[i]));
+        for (size_t j = 0; j < game->parts.count; j++)
+            if (pairs[game->parts.items[j]].formula <= depth)
+                pairs[game->parts.items[j]].formula = depth + 1;
+    }
+    return GRAPH_OK;
+}
+
 static enum graph_status spell(struct game *game, struct graph_phrases *phrases)
 {
     struct pair *pairs = game->pairs.items;
-    pairs[0].formula = GRAPH_NONE;
-    for (size_t i = game->lost.count; i-- > 0;) {
-        game->parts.count = 0;
-        if (pairs[game->lost.items[i]].formula)
-            GRAPH_TRY(list_answers(game, game->lost.items[i]));
-        for (size_t j = 0; j < game->parts.count; j++)
-            pairs[game->parts.items[j]].formula = GRAPH_NONE;
-    }
-
+    GRAPH_TRY(mark_needed(game));
     for (size_t i = 0; i < game->lost.count && phrases->status == GRAPH_OK; i++) {
         struct pair *pair = &pairs[game->lost.items[i]];
         if (!pair->formula)
