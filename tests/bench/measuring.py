@@ -27,20 +27,30 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+    status: int
+    processor: float
 
 
-def run_once(command, limit, exits=(0, 1, 3)):
+def processor_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_once(command, limit, exits=(0, 1, 3), folder=WORK):
     """Returns None if the command crashes or is not done in `limit` seconds. Verdicts exit with 0, 1 or 3."""
     peak = WORK / "peak"
+    used = processor_seconds()
     start = time.perf_counter()
     with subprocess.Popen(["time", "-qf%M", "-o", peak, *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          text=True, cwd=WORK, start_new_session=True) as process:
+                          text=True, cwd=folder, start_new_session=True) as process:
         watchdog = threading.Timer(limit, os.killpg, (process.pid, signal.SIGKILL))
         watchdog.start()
         output = process.communicate()[0]
         seconds = time.perf_counter() - start
         watchdog.cancel()
-    return Run(seconds, int(peak.read_text()) / 1024, output) if process.returncode in exits else None
+    if process.returncode not in exits:
+        return None
+    return Run(seconds, int(peak.read_text()) / 1024, output, process.returncode, processor_seconds() - used)
 
 
 def side_by_side(commands, limit=300, runs=RUNS, rivals=()):
