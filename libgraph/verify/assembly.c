@@ -8,7 +8,6 @@
 #include "verify/lumping.h"
 
 #define NARROW_RULE 4
-#define MOVES_PER_CHORE 8
 
 enum graph_status graph_assembly_init(struct graph_assembly *assembly)
 {
@@ -41,8 +40,6 @@ enum graph_status graph_assembly_init(struct graph_assembly *assembly)
         struct graph_rule *rule = &assembly->rules[index];
         *rule = network->rules.items[index];
         rule->result = assembly->goal->image ? assembly->goal->image[rule->result] : rule->result;
-        /* Each of its parts will plan with all of its moves. */
-        assembly->chores += (uint64_t)rule->count * rule->count / MOVES_PER_CHORE;
         for (uint32_t i = rule->first; i < rule->first + rule->count; i++) {
             assembly->moves[i] = network->moves.items[i];
             GRAPH_TRY(GRAPH_PUSH(context, assembly->parts[assembly->moves[i].component].rules, index));
@@ -131,24 +128,30 @@ enum graph_status graph_assembly_try(struct graph_assembly *assembly, struct gra
     return status;
 }
 
-/* Gives a rule its remainder, and `move` in place of its projection. */
-static void rewrite_rule(struct graph_assembly *assembly, size_t index, struct graph_move move)
+/* Gives a rule `move` in place of its projection. */
+static void rewrite_rule(struct graph_assembly *assembly, struct graph_choice choice, size_t index,
+                         struct graph_move move)
 {
     const struct graph_plan *plan = &assembly->plan;
     struct graph_rule *rule = &assembly->rules[plan->rules.items[index]];
-    const uint32_t *words = graph_interner_key(&plan->distinct_remainders, plan->remainders.items[index]);
-    size_t count = graph_interner_size(&plan->distinct_remainders, plan->remainders.items[index]) / sizeof move;
+    struct graph_move *moves = assembly->moves + rule->first;
+    const struct graph_rule *inside = &plan->inside.rules.items[plan->projections.items[index]];
+    const struct graph_move *projection = plan->inside.moves.items + inside->first;
 
-    struct graph_move *moves = memcpy(assembly->moves + rule->first, words + 1, count * sizeof move);
-    rule->count = (uint32_t)count + 1;
-    for (; count > 0 && moves[count - 1].component > move.component; count--)
-        moves[count] = moves[count - 1];
-    moves[count] = move;
+    for (uint32_t i = inside->count; i-- > 1;) {
+        size_t place = graph_move_place(assembly, rule, choice.parts[projection[i].component]);
+        memmove(moves + place, moves + place + 1, (--rule->count - place) * sizeof *moves);
+    }
+    size_t place = graph_move_place(assembly, rule, choice.parts[projection->component]);
+    for (; place > 0 && moves[place - 1].component > move.component; place--)
+        moves[place] = moves[place - 1];
+    moves[place] = move;
 }
 
 /* A rule dies if it became internal, if it repeats another, or if its label vanished. That blocks its partners. */
-static enum graph_status rewrite_rules(struct graph_assembly *assembly, uint32_t heir)
+static enum graph_status rewrite_rules(struct graph_assembly *assembly, struct graph_choice choice)
 {
+    uint32_t heir = choice.parts[0];
     struct graph_plan *plan = &assembly->plan;
     struct graph_part *part = &assembly->parts[heir];
     GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->scratch, part->lts->label_count));
@@ -164,7 +167,7 @@ static enum graph_status rewrite_rules(struct graph_assembly *assembly, uint32_t
         uint32_t label = plan->labels.items[projection];
         owner[label] = owner[label] == GRAPH_NONE ? projection + 1 : owner[label];
         if (owner[label] == projection + 1) {
-            rewrite_rule(assembly, i, (struct graph_move){heir, label});
+            rewrite_rule(assembly, choice, i, (struct graph_move){heir, label});
             GRAPH_TRY(GRAPH_PUSH(assembly->context, part->rules, plan->rules.items[i]));
         } else {
             assembly->rules[plan->rules.items[i]].count = 0;
@@ -215,7 +218,7 @@ enum graph_status graph_assembly_merge(struct graph_assembly *assembly, struct g
         part->version++;
     }
     assembly->live_count -= choice.count - 1;
-    return status == GRAPH_OK ? rewrite_rules(assembly, choice.parts[0]) : status;
+    return status == GRAPH_OK ? rewrite_rules(assembly, choice) : status;
 }
 
 enum graph_status graph_assembly_polish(struct graph_assembly *assembly, uint32_t part, uint64_t allowance)
@@ -294,12 +297,11 @@ enum graph_status graph_assembly_neighbours(const struct graph_assembly *assembl
     for (size_t i = 0; i < rules->count; i++) {
         const struct graph_rule *rule = &assembly->rules[rules->items[i]];
         const struct graph_move *moves = assembly->moves + rule->first;
-        for (uint32_t j = 0; j < rule->count; j++) {
-            bool beside =
-                (j > 0 && moves[j - 1].component == part) || (j + 1 < rule->count && moves[j + 1].component == part);
-            if (moves[j].component != part && (beside || rule->count <= NARROW_RULE))
+        size_t place = graph_move_place(assembly, rule, part);
+        size_t reach = rule->count <= NARROW_RULE ? NARROW_RULE : 1;
+        for (size_t j = place > reach ? place - reach : 0; j < rule->count && j <= place + reach; j++)
+            if (j != place)
                 GRAPH_TRY(GRAPH_PUSH(assembly->context, *neighbours, moves[j].component));
-        }
     }
     neighbours->count = graph_sort_unique(neighbours->items, neighbours->count);
     return GRAPH_OK;

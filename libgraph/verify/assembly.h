@@ -49,7 +49,8 @@ struct graph_plan {
     struct graph_numbers projections; /* its moves in the chosen parts, numbered */
     struct graph_numbers remainders;  /* its other moves and its result, numbered */
 
-    struct graph_numbers labels; /* by projection */
+    struct graph_numbers bearers; /* by remainder that goes by its opening: the rule that has it */
+    struct graph_numbers labels;  /* by projection */
     struct graph_interner distinct_projections;
     struct graph_interner distinct_remainders;
     struct graph_interner distinct_uses;
@@ -84,12 +85,22 @@ struct graph_assembly {
     uint64_t budget;
     uint64_t work;
     uint64_t chores;       /* small products, restrictions, and the rules that are planned */
-    uint64_t glance_cap;   /* the last that the whole was tried under for their sake */
     uint64_t allowance;    /* for the linear reduction of the piece in hand */
     bool restricts;        /* parts are cut down to what their neighbours allow */
     uint64_t restrictions; /* how often that took something away */
     bool partly;           /* the product of all parts is not wanted */
 };
+
+/* How many moves of a rule are those of parts before `part`. */
+static inline size_t graph_move_place(const struct graph_assembly *assembly, const struct graph_rule *rule,
+                                      uint32_t part)
+{
+    const struct graph_move *moves = assembly->moves + rule->first;
+    size_t first = 0;
+    for (size_t left = rule->count; left > 0; left /= 2)
+        first += moves[first + left / 2].component < part ? (left + 1) / 2 : 0;
+    return first;
+}
 
 /* Starts from the components as they are. The cache must serve no other network. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_init(struct graph_assembly *assembly);
@@ -123,9 +134,6 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_
  * again. `neighbours` gets them. It is not for lumping. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint32_t part,
                                                            struct graph_words *neighbours, bool *shrunk);
-
-/* Tries the product of all parts, if the chores have grown enough to be worth that. Else `*result` stays NULL. */
-GRAPH_MUST_CHECK enum graph_status graph_glance_at_whole(struct graph_assembly *assembly, struct graph_lts **result);
 
 /* These merge until the rest is best composed at once. The first may come upon the result by itself. */
 GRAPH_MUST_CHECK enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result);

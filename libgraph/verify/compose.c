@@ -32,11 +32,6 @@ static enum graph_status assemble(struct graph_assembly *assembly, const struct 
                                   struct graph_lts **result)
 {
     GRAPH_TRY(graph_assembly_init(assembly));
-    if (composition->strategy != GRAPH_STRATEGY_SMART && composition->node_count == 0)
-        GRAPH_TRY(graph_glance_at_whole(assembly, result));
-    if (*result)
-        return GRAPH_OK;
-
     for (uint32_t part = 0; assembly->part_count > 1 && part < assembly->part_count; part++)
         GRAPH_TRY(graph_assembly_merge(assembly, (struct graph_choice){&part, 1}));
     for (size_t i = 0; i < composition->node_count; i++)

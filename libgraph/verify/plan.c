@@ -13,6 +13,8 @@
 
 #include <assert.h>
 
+#define OPENING 16 /* moves */
+
 static enum graph_status collect_rules(struct graph_assembly *assembly, struct graph_choice choice)
 {
     struct graph_plan *plan = &assembly->plan;
@@ -28,37 +30,81 @@ static enum graph_status collect_rules(struct graph_assembly *assembly, struct g
     GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->rules, count));
     GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->projections, count));
     GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->remainders, count));
+    GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->bearers, count));
     for (size_t i = 0; i < count; i++)
         plan->rules.items[i] = (uint32_t)plan->pairs.items[i];
     plan->rules.count = count;
     return GRAPH_OK;
 }
 
-/* A remainder is its result and its moves. A projection is the result of a rule that lies inside, or else GRAPH_NONE,
- * and its moves, whose components are places among the chosen parts. */
-static enum graph_status divide_rule(struct graph_assembly *assembly, size_t index)
+/* Writes the result and the first `most` moves of a rule's remainder, and returns how many words that takes. */
+static size_t write_remainder(const struct graph_assembly *assembly, const struct graph_rule *rule, size_t most,
+                              uint32_t *words)
+{
+    uint32_t *next = words;
+    *next++ = rule->result;
+    for (const struct graph_move *move = assembly->moves + rule->first; most > 0; move++) {
+        if (assembly->position[move->component])
+            continue;
+        *next++ = move->component;
+        *next++ = move->label;
+        most--;
+    }
+    return (size_t)(next - words);
+}
+
+/* The first long remainder with some opening goes by that and its length, so that a wide rule is seldom read whole. */
+static enum graph_status number_remainder(struct graph_assembly *assembly, size_t index, uint32_t length)
 {
     struct graph_plan *plan = &assembly->plan;
     const struct graph_rule *rule = &assembly->rules[plan->rules.items[index]];
-    size_t room = 1 + 2 * (size_t)rule->count;
-    GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->scratch, 2 * room));
-
-    uint32_t *sides[] = {plan->scratch.items, plan->scratch.items + room};
-    size_t lengths[] = {1, 1};
-    for (const struct graph_move *move = assembly->moves + rule->first;
-         move < assembly->moves + rule->first + rule->count; move++) {
-        uint32_t position = assembly->position[move->component];
-        bool inside = position > 0;
-        sides[inside][lengths[inside]++] = inside ? position - 1 : move->component;
-        sides[inside][lengths[inside]++] = move->label;
+    uint32_t *number = &plan->remainders.items[index];
+    uint32_t *words = plan->scratch.items;
+    if (length > OPENING) {
+        uint32_t known = graph_interner_count(&plan->distinct_remainders);
+        size_t count = write_remainder(assembly, rule, OPENING, words);
+        words[count++] = length;
+        GRAPH_TRY(graph_intern(assembly->context, &plan->distinct_remainders, words, count * sizeof *words, number));
+        if (*number == known) {
+            plan->bearers.items[known] = plan->rules.items[index];
+            return GRAPH_OK;
+        }
     }
-    sides[0][0] = rule->result;
-    sides[1][0] = lengths[0] == 1 ? rule->result : GRAPH_NONE;
 
-    GRAPH_TRY(graph_intern(assembly->context, &plan->distinct_remainders, sides[0], lengths[0] * sizeof(uint32_t),
-                           &plan->remainders.items[index]));
-    return graph_intern(assembly->context, &plan->distinct_projections, sides[1], lengths[1] * sizeof(uint32_t),
-                        &plan->projections.items[index]);
+    size_t count = write_remainder(assembly, rule, length, words);
+    if (length > OPENING) {
+        write_remainder(assembly, &assembly->rules[plan->bearers.items[*number]], length, words + count);
+        if (memcmp(words, words + count, count * sizeof *words) == 0)
+            return GRAPH_OK;
+    }
+    return graph_intern(assembly->context, &plan->distinct_remainders, words, count * sizeof *words, number);
+}
+
+/* A remainder is its result and its moves. A projection is the result of a rule that lies inside, or else GRAPH_NONE,
+ * and its moves, whose components are places among the chosen parts. */
+static enum graph_status divide_rule(struct graph_assembly *assembly, struct graph_choice choice, size_t index)
+{
+    struct graph_plan *plan = &assembly->plan;
+    const struct graph_rule *rule = &assembly->rules[plan->rules.items[index]];
+    const struct graph_move *moves = assembly->moves + rule->first;
+    GRAPH_TRY(GRAPH_RESERVE(assembly->context, plan->scratch, 2 + 4 * (size_t)rule->count));
+
+    uint32_t *words = plan->scratch.items;
+    uint32_t inside = 0;
+    bool wide = rule->count > OPENING * choice.count;
+    for (size_t i = 0; i < (wide ? choice.count : rule->count); i++) {
+        size_t place = wide ? graph_move_place(assembly, rule, choice.parts[i]) : i;
+        if (wide ? place == rule->count || moves[place].component != choice.parts[i]
+                 : !assembly->position[moves[place].component])
+            continue;
+        words[1 + 2 * inside] = assembly->position[moves[place].component] - 1;
+        words[2 + 2 * inside++] = moves[place].label;
+    }
+    words[0] = inside == rule->count ? rule->result : GRAPH_NONE;
+
+    GRAPH_TRY(graph_intern(assembly->context, &plan->distinct_projections, words,
+                           (1 + 2 * (size_t)inside) * sizeof *words, &plan->projections.items[index]));
+    return number_remainder(assembly, index, rule->count - inside);
 }
 
 /* `uses` has the remainders of one projection. */
@@ -170,7 +216,7 @@ enum graph_status graph_plan_merge(struct graph_assembly *assembly, struct graph
         assembly->position[choice.parts[i]] = (uint32_t)i + 1;
     enum graph_status status = GRAPH_OK;
     for (size_t i = 0; status == GRAPH_OK && i < plan->rules.count; i++)
-        status = divide_rule(assembly, i);
+        status = divide_rule(assembly, choice, i);
     for (size_t i = 0; i < choice.count; i++)
         assembly->position[choice.parts[i]] = 0;
     GRAPH_TRY(status);
@@ -184,8 +230,8 @@ void graph_plan_release(struct graph_plan *plan)
 {
     GRAPH_FREE_ALL(plan->inside.components.items, plan->inside.rules.items, plan->inside.moves.items,
                    plan->strong.items, plan->rules.items, plan->key.items, plan->projections.items,
-                   plan->remainders.items, plan->labels.items, plan->pairs.items, plan->scratch.items,
-                   plan->weighted.items);
+                   plan->remainders.items, plan->bearers.items, plan->labels.items, plan->pairs.items,
+                   plan->scratch.items, plan->weighted.items);
     graph_interner_release(&plan->distinct_projections);
     graph_interner_release(&plan->distinct_remainders);
     graph_interner_release(&plan->distinct_uses);

@@ -42,6 +42,7 @@ struct trials {
     struct graph_interner offered; /* parts and versions */
     struct graph_words neighbours;
     uint64_t whole_cap;
+    uint64_t glance_cap;
     struct graph_numbers pending; /* the parts to restrict */
     bool *is_pending;             /* by part */
 };
@@ -139,14 +140,15 @@ static enum graph_status offer_in_a_row(struct trials *trials)
     return GRAPH_OK;
 }
 
-enum graph_status graph_glance_at_whole(struct graph_assembly *assembly, struct graph_lts **result)
+static enum graph_status glance_at_whole(struct trials *trials)
 {
+    struct graph_assembly *assembly = trials->assembly;
     uint64_t cap = assembly->chores / CHORES_PER_GLANCE;
     if (assembly->partly || assembly->part_count < MANY_PARTS || cap < LEAST_GLANCE ||
-        cap < CAP_GROWTH * assembly->glance_cap)
+        cap < CAP_GROWTH * trials->glance_cap)
         return GRAPH_OK;
-    assembly->glance_cap = cap;
-    return graph_assembly_finish(assembly, cap < assembly->budget ? cap : assembly->budget, result);
+    trials->glance_cap = cap;
+    return graph_assembly_finish(assembly, cap < assembly->budget ? cap : assembly->budget, trials->whole);
 }
 
 static enum graph_status measure(struct trials *trials, struct candidate candidate)
@@ -185,7 +187,7 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     candidate.growth = growth_to(trials, &candidate, size);
     graph_lts_free(piece.lts);
     GRAPH_TRY(push(trials, candidate));
-    return graph_glance_at_whole(assembly, trials->whole);
+    return glance_at_whole(trials);
 }
 
 static enum graph_status add_pending(struct trials *trials, uint32_t part)
@@ -209,7 +211,7 @@ static enum graph_status restrict_pending(struct trials *trials)
             GRAPH_TRY(graph_assembly_restrict(assembly, part, &trials->neighbours, &shrunk));
         for (size_t i = 0; shrunk && i < trials->neighbours.count; i++)
             GRAPH_TRY(add_pending(trials, (uint32_t)trials->neighbours.items[i]));
-        GRAPH_TRY(graph_glance_at_whole(assembly, trials->whole));
+        GRAPH_TRY(glance_at_whole(trials));
     }
     trials->pending.count = 0;
     return GRAPH_OK;

@@ -12,6 +12,8 @@
 
 #define LABELS 5
 #define TWIN_STATES 60
+#define MOST_COMPONENTS 8
+#define BYSTANDERS 20
 
 static const char *const names[LABELS] = {"tau", "a", "b", "c", "d"};
 
@@ -113,6 +115,39 @@ static void states_may_span_words(void **state)
     graph_network_free(network);
 }
 
+/* The same system, after twenty components that take part in most rules and refuse nothing. It frees the given one. */
+static struct graph_network *widened(struct graph_context *context, uint64_t *seed, struct graph_network *narrow)
+{
+    struct graph_network *network = NULL;
+    struct graph_lts *lts = NULL;
+    const struct graph_transition loops[] = {{0, 1, 0}, {0, 2, 0}};
+    MUST(context, graph_network_new(context, &network));
+    MUST(context, graph_lts_from_transitions(context, 1, 3, loops, 2, &lts));
+    graph_labels_free(network->labels);
+    network->labels = graph_labels_share(narrow->labels);
+    for (size_t i = 0; i < BYSTANDERS + narrow->components.count; i++)
+        MUST(context,
+             graph_network_add_component(context, network,
+                                         i < BYSTANDERS ? lts : narrow->components.items[i - BYSTANDERS].lts, "part"));
+
+    for (const struct graph_rule *rule = narrow->rules.items; rule < narrow->rules.items + narrow->rules.count;
+         rule++) {
+        struct graph_move moves[BYSTANDERS + MOST_COMPONENTS];
+        size_t count = 0;
+        for (uint32_t i = 0; i < BYSTANDERS; i++)
+            if (random_below(seed, 50))
+                moves[count++] = (struct graph_move){i, 1 + !random_below(seed, 50)};
+        for (uint32_t i = 0; i < rule->count; i++) {
+            moves[count] = narrow->moves.items[rule->first + i];
+            moves[count++].component += BYSTANDERS;
+        }
+        MUST(context, graph_network_add_rule(context, network, moves, count, rule->result));
+    }
+    graph_lts_free(lts);
+    graph_network_free(narrow);
+    return network;
+}
+
 static void every_strategy_gives_the_flat_quotient(void **state)
 {
     struct graph_context *context = *state;
@@ -120,7 +155,9 @@ static void every_strategy_gives_the_flat_quotient(void **state)
         uint64_t seed = round;
         struct either_relation relation;
         choose_relation(&seed, &relation);
-        struct graph_network *network = random_network(context, &seed, round % 10 ? 5 : 8);
+        struct graph_network *network = random_network(context, &seed, round % 10 ? 5 : MOST_COMPONENTS);
+        if (round % 16 == 1)
+            network = widened(context, &seed, network);
         struct graph_lts *flat = minimized(context, network, &relation.named, GRAPH_STRATEGY_FLAT);
 
         for (enum graph_strategy strategy = GRAPH_STRATEGY_DEFAULT; strategy < GRAPH_STRATEGY_FLAT; strategy++) {
