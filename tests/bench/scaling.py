@@ -41,7 +41,6 @@ SUPERLINEAR = (
     (r"assume (ring|star)", 50, "the proof needs all n parts, and they come one by one"),
     (r"symmetry (star|wide)", 300, "n generators, each verified on the whole"),
     (r"confluence rules", 3000, "n steps, each tested against n"),
-    (r"strategy (walk|assume|confluence|bitstate|symbolic) wide", None, "n parts, each planned with rules of n moves"),
     (r"read exp (ring|pipe|star)", None, "the file has n vectors of n entries"),
     (r"read exp infix", None, "n operators, each on up to n parts"),
     (r"check .* (conjunction|nest)", None, "n subformulas on n states"),
@@ -180,7 +179,8 @@ def tools():
     for shape, size in SIZES.items():
         yield Row(f"info {shape}", size, f"lts-info {model(shape)}")
         yield Row(f"audit {shape}", size, f"lts-audit {model(shape)}", "svl.property('p', m:audit())")
-        yield Row(f"simulate walk {shape}", size, f"lts-simulate {model(shape)} --walk {shapes.WALK} --seed 1 -o out.seq")
+        yield Row(f"simulate walk {shape}", size,
+                  f"lts-simulate {model(shape)} --walk {shapes.WALK} --seed 1 -o out.seq")
         yield Row(f"simulate replay {shape}", size // (20 if shape == "fan" else 1),
                   f"lts-simulate {model(shape)} --replay {shape}-walk.aut")
     for shape in ("labels", "long", "ring", "wide", "rules"):
@@ -295,4 +295,5 @@ def scaling():
     print(f"above {STEEP} with no reason stated: {', '.join(name for name in steep if not reasons[name]) or 'none'}")
     if ratios:
         worst = max(ratios, key=ratios.get)
-        print(f"Lua over tool at 10n: median {statistics.median(ratios.values()):.2f}, worst {ratios[worst]:.1f} ({worst})")
+        print(f"Lua over tool at 10n: median {statistics.median(ratios.values()):.2f}, "
+              f"worst {ratios[worst]:.1f} ({worst})")
