@@ -98,6 +98,21 @@ saves_quietly() {
 }
 check "-q still saves the evidence" saves_quietly
 
+# stem FILE STEP...: six steps a lead to state 6, and from there one step c and twenty steps a lead to state 27.
+stem() {
+    local state steps=('6 c 7')
+    for state in {0..5} {7..26}; do
+        steps+=("$state a $((state + 1))")
+    done
+    aut "$1" "${steps[@]}" "${@:2}"
+}
+
+# They part at state 6 in a way that no failure shows, and far beyond it in one that only a failure does.
+stem meagre.aut '6 b 28' '27 d 28'
+stem rich.aut '6 b 28' '6 b 29' '29 e 28' '27 d 28' '27 e 28'
+check "a late refusal is no matter for simulation" prints 0 '^true' lts-compare -p simulation meagre.aut rich.aut
+check "but it is for failures" prints 1 '^  refused: "e"' lts-compare -p failures meagre.aut rich.aut
+
 check "-e and -p exclude each other" refuses 'ask one' lts-compare -e trace -p trace late.aut late.aut
 check "a bisimulation is no preorder" refuses 'no preorder' lts-compare -p weak late.aut late.aut
 check "lts-check takes only the basic relations" refuses 'too coarse' lts-check -e weak late.aut -f 'EF <a>true'

@@ -138,6 +138,37 @@ static void states_of_an_internal_cycle_part_by_their_strong_steps(void **state)
     graph_context_free(context);
 }
 
+/* The rows are wider than the filter that drops their duplicates, and each has other ones. */
+static void repeated_steps_do_not_part_wide_states(void **state)
+{
+    (void)state;
+    enum { WIDE = 4, LABELS = 5000, ROW = 2 * LABELS };
+    static struct graph_transition steps[WIDE * ROW];
+    static bool strong[LABELS + 1];
+    struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
+    uint64_t seed = 0;
+    for (uint32_t i = 0; i < WIDE * ROW; i++) {
+        uint32_t label = i % ROW < LABELS ? i % ROW : random_below(&seed, LABELS);
+        steps[i] = (struct graph_transition){i / ROW, 1 + label, WIDE + random_below(&seed, WIDE)};
+    }
+
+    struct graph_lts *lts = NULL;
+    MUST(context, graph_lts_from_transitions(context, 2 * WIDE, LABELS + 1, steps, (size_t)WIDE * ROW, &lts));
+    for (size_t i = 0; i < 2 * sizeof tunings / sizeof *tunings; i++) {
+        struct graph_lts *quotient = NULL;
+        uint32_t *classes = NULL;
+        memset(strong, (int)(i % 2), sizeof strong);
+        struct graph_equivalence equivalence = {strong, true, false, tunings[i / 2]};
+        MUST(context, graph_reduce(context, lts, &equivalence, &quotient, &classes));
+        assert_int_equal(quotient->state_count, 2);
+        assert_int_equal(quotient->transition_count, LABELS);
+        graph_lts_free(quotient);
+        graph_free(classes);
+    }
+    graph_lts_free(lts);
+    graph_context_free(context);
+}
+
 static int compare_words(const void *left, const void *right)
 {
     uint64_t one = *(const uint64_t *)left;
@@ -172,6 +203,7 @@ int main(void)
         cmocka_unit_test(quotients_are_those_of_the_definition),
         cmocka_unit_test(paths_agree_on_larger_graphs_with_threads),
         cmocka_unit_test(states_of_an_internal_cycle_part_by_their_strong_steps),
+        cmocka_unit_test(repeated_steps_do_not_part_wide_states),
         cmocka_unit_test(words_sort_as_by_qsort),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
