@@ -7,6 +7,7 @@
 
 #include "base/bits.h"
 #include "check/phrases.h"
+#include "check/tries.h"
 #include "lts/cycles.h"
 #include "lts/reverse.h"
 #include "network/states.h"
@@ -17,6 +18,7 @@
 
 #define DIVERGES UINT64_MAX
 #define FEW_MOVED 8 /* one state in so many */
+#define SWEEPS_PER_REVERSE 8
 
 /* What is known of a block. */
 struct room {
@@ -29,8 +31,9 @@ struct leveller {
     const struct graph_pairing *pairing;
     struct graph_levels *levels;
     bool all_strong;
-    bool afresh;                  /* all states are signed at this level, and the sets are numbered anew */
-    struct graph_closure closure; /* its sets and their numbers serve the basic bisimulations too */
+    bool afresh;                   /* all states are signed at this level, and the sets are numbered anew */
+    struct graph_closure closure;  /* its sets and their numbers serve the basic bisimulations too */
+    struct graph_trie_draft draft; /* along an internal chain, each set is a little more than the next */
     struct graph_cycles cycles;
     struct graph_states groups;
     struct graph_numbers homes; /* by group: its block */
@@ -42,13 +45,6 @@ struct leveller {
     struct graph_numbers dirty; /* of these, the ones that are not alone in their blocks */
     uint32_t *order;            /* of the touched */
 };
-
-static enum graph_status end_set(struct graph_closure *closure, uint32_t *set)
-{
-    size_t count = graph_sort_unique(closure->sum.items, closure->sum.count);
-    closure->sum.count = 0;
-    return graph_intern(closure->context, &closure->sets, closure->sum.items, count * sizeof(uint64_t), set);
-}
 
 static void touch(struct leveller *leveller, uint32_t state)
 {
@@ -89,7 +85,7 @@ static enum graph_status touch_by_reverse(struct leveller *leveller)
     return GRAPH_OK;
 }
 
-/* The same where all steps are strong and many states have moved. */
+/* The same where all steps are strong and many states have moved or the reverse has yet to pay. */
 static void touch_by_sweep(struct leveller *leveller)
 {
     const struct graph_lts *lts = leveller->pairing->lts;
@@ -117,7 +113,7 @@ static enum graph_status list_dirty(struct leveller *leveller)
     if (leveller->afresh)
         for (; touched->count < count; touched->count++)
             touched->items[touched->count] = (uint32_t)touched->count;
-    else if (few)
+    else if (few && (!leveller->all_strong || leveller->levels->last > SWEEPS_PER_REVERSE))
         GRAPH_TRY(touch_by_reverse(leveller));
     else
         touch_by_sweep(leveller);
@@ -140,9 +136,9 @@ static enum graph_status sign_strong_steps(struct leveller *leveller, uint32_t s
     const struct graph_lts *lts = leveller->pairing->lts;
     for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++)
         if (leveller->pairing->strong[graph_lts_label(lts, i)])
-            GRAPH_TRY(GRAPH_PUSH(leveller->context, leveller->closure.sum,
-                                 graph_pair(graph_lts_label(lts, i), leveller->levels->block[lts->targets[i]])));
-    return end_set(&leveller->closure, &leveller->closure.silent[state]);
+            GRAPH_TRY(graph_trie_add(&leveller->draft,
+                                     graph_pair(graph_lts_label(lts, i), leveller->levels->block[lts->targets[i]])));
+    return graph_trie_finish(&leveller->draft, &leveller->closure.silent[state]);
 }
 
 /* An inert step to a state without a set stays inside the cycle that is being signed. */
@@ -150,20 +146,17 @@ static enum graph_status add_weak_steps(struct leveller *leveller, uint32_t stat
 {
     const struct graph_lts *lts = leveller->pairing->lts;
     const uint32_t *block = leveller->levels->block;
-    struct graph_closure *closure = &leveller->closure;
+    const uint32_t *active = leveller->closure.active;
 
     for (uint32_t i = lts->offsets[state]; i < lts->offsets[state + 1]; i++) {
         uint32_t label = graph_lts_label(lts, i);
         uint32_t target = lts->targets[i];
         uint64_t entry = graph_pair(label, block[target]);
-        struct graph_words entries = {&entry, label == GRAPH_TAU || !leveller->pairing->strong[label], 0};
-        if (entry == graph_pair(GRAPH_TAU, block[state]) && closure->active[target] != GRAPH_NONE)
-            entries = graph_closure_set(closure, closure->active[target]);
-        else if (entry == graph_pair(GRAPH_TAU, block[state]))
-            entry = DIVERGES;
-
-        for (size_t j = 0; j < entries.count; j++)
-            GRAPH_TRY(GRAPH_PUSH(leveller->context, closure->sum, entries.items[j]));
+        bool inert = entry == graph_pair(GRAPH_TAU, block[state]);
+        if (inert && active[target] != GRAPH_NONE)
+            GRAPH_TRY(graph_trie_add_set(&leveller->draft, active[target]));
+        else if (label == GRAPH_TAU || !leveller->pairing->strong[label])
+            GRAPH_TRY(graph_trie_add(&leveller->draft, inert ? DIVERGES : entry));
     }
     return GRAPH_OK;
 }
@@ -189,7 +182,7 @@ static enum graph_status sign_basic(struct leveller *leveller)
         GRAPH_TRY(add_weak_steps(leveller, graph_order_state(order[i])));
         if (order[i] & GRAPH_MORE)
             continue;
-        GRAPH_TRY(end_set(closure, &set));
+        GRAPH_TRY(graph_trie_finish(&leveller->draft, &set));
         for (; first <= i; first++)
             closure->active[graph_order_state(order[first])] = set;
     }
@@ -288,6 +281,7 @@ enum graph_status graph_levels_init(struct graph_context *context, const struct 
     struct leveller leveller = {.context = context, .pairing = pairing, .levels = levels, .groups.words = 2};
     leveller.closure = (struct graph_closure){context, pairing->lts, .trailing = pairing->kind != GRAPH_TAU_STAR};
     leveller.cycles.lts = pairing->lts;
+    leveller.draft = (struct graph_trie_draft){.context = context, .sets = &leveller.closure.sets};
     *levels = (struct graph_levels){0};
     enum graph_status status = run(&leveller);
 
@@ -296,7 +290,7 @@ enum graph_status graph_levels_init(struct graph_context *context, const struct 
     graph_states_release(&leveller.groups);
     GRAPH_FREE_ALL(leveller.cycles.mark, leveller.cycles.stack.items, leveller.homes.items, leveller.rooms.items,
                    leveller.moved.items, leveller.touched.items, leveller.is_touched, leveller.dirty.items,
-                   leveller.order);
+                   leveller.order, leveller.draft.words.items, leveller.draft.large.items);
     return status;
 }
 
