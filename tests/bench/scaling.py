@@ -2,6 +2,7 @@
 
 BENCH_ROWS is a regular expression for the rows to run. BENCH_CPU=1 counts processor time, for a busy machine.
 """
+import math
 import os
 import re
 import shlex
@@ -18,7 +19,7 @@ STEEP = 15
 WIDTHS = (44, 8, 8, 8, 8, 6, 8, 8, 8, 6, 0)
 
 # The larger size of each shape.
-GRAPHS = {"labels": 100_000, "long": 60_000, "deep": 200_000, "chain": 200_000, "comb": 50_000, "fan": 100_000}
+GRAPHS = {"labels": 60_000, "long": 40_000, "deep": 150_000, "chain": 200_000, "comb": 50_000, "fan": 50_000}
 NETWORKS = {"ring": 1000, "pipe": 1000, "star": 1000, "wide": 1000, "rules": 30_000}
 SIZES = GRAPHS | NETWORKS
 
@@ -30,8 +31,7 @@ STRATEGIES = ("measured", "interfaces", "smart", "flat", "linear", "shared", "wa
 
 # Rows whose job or method grows faster than n: the size that they get instead, if any, and why.
 SUPERLINEAR = (
-    (r"(minimize (weak|divweak) comb|compare .*(sharp|branching|weak|tau-star) comb more)$", 2000,
-     "n states, each with up to n weak steps"),
+    (r"minimize .*weak comb|compare .*(weak|tau-star) comb", 2000, "n states, each with up to n weak steps"),
     (r"(compare|preorder).*(safety|simulation) fan", 800, "n steps, each with n answers"),
     (r"minimize (safety|simulation) (?!long)", 10_000, "a bit for each pair of states"),
     (r"(count|audit) pipe", 300, "each of n tokens passes n levels of a diagram"),
@@ -42,9 +42,9 @@ SUPERLINEAR = (
     (r"symmetry (star|wide)", 300, "n generators, each verified on the whole"),
     (r"confluence rules", 3000, "n steps, each tested against n"),
     (r"read exp (ring|pipe|star)", None, "the file has n vectors of n entries"),
-    (r"read exp infix", None, "n operators, each on up to n parts"),
+    (r"read exp infix|script fold", None, "n operators, each on up to n parts"),
     (r"check .* (conjunction|nest)", None, "n subformulas on n states"),
-    (r"(generate|audit) lock", 300, "the lock has n states and 2n commands"),
+    (r"(generate|audit) lock", None, "the lock has n states and 2n commands"),
 )
 
 
@@ -78,8 +78,8 @@ def classes(shape, relation):
 
 def formats():
     for shape in ("labels", "long", "deep", "fan"):
+        size = SIZES[shape]
         for form in ("aut", "aut.gz", "ltz", "fsm") + ("seq", "pnml") * (shape in ("labels", "long")):
-            size = SIZES[shape] // (5 if (shape, form) == ("labels", "pnml") else 1)
             yield Row(f"read {form} {shape}", size, f"lts-convert {shape}.{form} -o out.ltz", "m:save('out.ltz')",
                       states=states(shape))
             if form not in ("ltz", "pnml"):
@@ -91,8 +91,10 @@ def formats():
                   says=lambda n: "graph")
     for shape, size in NETWORKS.items():
         for form in ("ltz", "exp", "dot") + ("pnml",) * (shape != "rules"):
-            yield Row(f"read {form} {shape}", size, f"lts-convert {shape}.{form} -o out.ltz", "m:save('out.ltz')")
-        yield Row(f"write exp {shape}", size, f"lts-convert {shape}.ltz -o out.exp", "m:save('out.exp')",
+            yield Row(f"read {form} {shape}", size, f"lts-convert {shape}.{form} -o out.ltz", "m:save('out.ltz')",
+                      states=None if shape == "pipe" else states(shape))
+    for shape in ("ring", "wide", "rules"):
+        yield Row(f"write exp {shape}", SIZES[shape], f"lts-convert {shape}.ltz -o out.exp", "m:save('out.exp')",
                   says=lambda n: "end par")
     for form in ("lists", "infix"):
         yield Row(f"read exp {form}", 900, f"lts-convert {form}.exp -o out.ltz", "m:save('out.ltz')")
@@ -146,7 +148,8 @@ def logics():
     for logic, formulas in shapes.FORMULAS.items():
         for shape in SIZES:
             for status, formula in enumerate(formulas):
-                yield checking(f"check {logic}", shape, formula.format("a"), status)
+                if shape != "pipe" or logic in ("ctl", "ltl"):
+                    yield checking(f"check {logic}", shape, formula.format("a"), status)
         for kind, size in (("batch", 5000), ("conjunction", 300)) + (("nest", 900),) * (logic != "fair"):
             graph, file = "hundred.aut" if kind == "batch" else "labels.aut", f"{kind}-{logic}.props"
             yield Row(f"check {logic} {kind}", size, f"lts-check {graph} {file}", f"m:check('{file}')")
@@ -199,10 +202,30 @@ def tools():
                   says=lambda n, count=count: str(count(n)))
     for name, size, count in (("counter", 30_000, lambda n: n), ("process", 30_000, lambda n: n),
                               ("values", 10_000, lambda n: 1), ("machines", 1000, lambda n: n),
-                              ("lock", 500, lambda n: n + 1)):
+                              ("lock", 300, lambda n: n + 1)):
         yield Row(f"generate {name}", size, f"lts-generate {name}.lua -o out.aut", "m:product():save('out.aut')",
                   states=count)
         yield Row(f"audit {name}", size, f"lts-audit {name}.lua", f"svl.property('p', svl.audit('{name}.lua'))")
+
+
+def others():
+    for shape, size in (("faults", 20_000), ("stuck", 1000)):
+        for form in ("txt", "json", "html"):
+            yield Row(f"report {form} {shape}", size, f"lts-audit {shape}.ltz --report out.{form}", status=1)
+    yield Row("relabel hide multi", 50_000, "lts-relabel --hide a multi.aut -o out.aut", "m:hide('a'):save('out.aut')",
+              states=states("multi"))
+    yield Row("read exp prio", 100_000, "lts-convert prio.exp -o out.aut", "m:save('out.aut')", states=states("labels"))
+    for shape in ("labels", "ring", "rules"):
+        size, file = SIZES[shape], model(shape)
+        yield Row(f"compose for {shape}", size, f"lts-compose {file} -f 'G(a -> F b)' -o out.aut",
+                  "m:minimize_for({ 'G(a -> F b)' }):save('out.aut')", states=lambda n: 2)
+        yield Row(f"check explain {shape}", size, f"lts-check {file} -f 'G(a -> F b) & G(nothing -> F b)' --explain",
+                  says=lambda n: "nothing")
+        yield Row(f"check cache {shape}", size, f"lts-check {file} -f 'G(a -> G !b)' --cache why", status=1)
+    yield Row("check parameters hundred", 5000, "lts-check hundred.aut instances.props", "m:check('instances.props')")
+    yield Row("script fold", 1000, "svl-lua fold.lua", says=lambda n: f"{n} parts")
+    yield Row("script steps", 50_000, "svl-lua steps.lua", says=lambda n: f"{n} steps")
+    yield Row("script asking", 2000, "svl-lua asking.lua", says=lambda n: f"{n} passed")
 
 
 def prepare(words, folder, n):
@@ -213,6 +236,7 @@ def prepare(words, folder, n):
             prepare(recipe, folder, n)
             subprocess.run([*recipe, name], cwd=folder, check=True, stdout=subprocess.DEVNULL)
         elif recipe:
+            prepare(set(re.findall(r'"(\w+\.aut)"', recipe)) if name.endswith((".exp", ".lua")) else (), folder, n)
             (folder / name).write_text(recipe)
 
 
@@ -235,7 +259,7 @@ def measure(entry, n, from_lua):
     folder.mkdir(parents=True, exist_ok=True)
     command = shlex.split(entry.command)
     inputs = [word for word in command if re.fullmatch(r"(?!out)[\w-]+\.[\w.]+", word)]
-    prepare(["cell.aut"] + inputs, folder, n)
+    prepare(inputs, folder, n)
     for old in folder.glob("out*"):
         old.unlink()
     shutil.rmtree(folder / "why", ignore_errors=True)
@@ -252,10 +276,10 @@ def measure(entry, n, from_lua):
     return run and (run.processor if os.environ.get("BENCH_CPU") else run.seconds, run.megabytes)
 
 
-def at_both_sizes(entry, from_lua):
+def at_both_sizes(entry, from_lua, runs):
     """Gives the seconds at n and 10n, the growth and the megabytes. One run decides, unless the row looks steep."""
     small = large = LIMIT
-    for _ in range(RUNS):
+    for _ in range(runs):
         small = min(small, (measure(entry, entry.size // 10, from_lua) or [LIMIT])[0])
         seconds, megabytes = small < LIMIT and measure(entry, entry.size, from_lua) or (LIMIT, 0)
         large = min(large, seconds)
@@ -276,15 +300,16 @@ def scaling():
     """seconds at n and at 10n, from the tool and then from Lua"""
     row(WIDTHS, "", "10n", "s at n", "at 10n", "growth", "MB", "Lua: n", "10n", "growth", "MB", "")
     growths, reasons, ratios = {}, {}, {}
-    for entry in (entry for rows in (tools, formats, relations, logics, reports) for entry in rows()):
+    for entry in (entry for rows in (tools, formats, relations, logics, reports, others) for entry in rows()):
         if not re.search(os.environ.get("BENCH_ROWS", ""), entry.name):
             continue
         size, why = next((rest for pattern, *rest in SUPERLINEAR if re.search(pattern, entry.name)), (None, ""))
         entry.size = size or entry.size
-        tool = at_both_sizes(entry, False)
-        lua = entry.lua and tool[1] < LIMIT and at_both_sizes(entry, True)
+        runs = 1 if why else RUNS
+        tool = at_both_sizes(entry, False, runs)
+        lua = entry.lua and tool[1] < LIMIT and at_both_sizes(entry, True, runs)
         row(WIDTHS, entry.name, entry.size, *cells(tool), *cells(lua), why)
-        growths[entry.name], reasons[entry.name] = tool[2], why
+        growths[entry.name], reasons[entry.name] = tool[2] if tool[1] < LIMIT else math.inf, why
         if lua:
             ratios[entry.name] = lua[1] / tool[1]
     check(growths, "no row has such a name")

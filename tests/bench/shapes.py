@@ -42,6 +42,15 @@ def rates(n):
     return [(0, "a", 1)] + [(1, f"rate {s}.5", s) for s in range(2, n)] + [(s, "b", 0) for s in range(2, n)]
 
 
+def faults(n):
+    """n deadlocks, and as many livelocks."""
+    return [(0, f"c({s})", s) for s in range(1, n)] + [(s, "tau", s) for s in range(1, n, 2)] + [(n - 1, "b", 0)]
+
+
+def multi(n):
+    return loop([f"c({k})|a|d({k})" for k in range(n)])
+
+
 def aut(steps, variant=None):
     """The variant `same` has other numbers for its states, and `more` has one more step, far from the start."""
     count = 1 + max(s for s, _, _ in steps)
@@ -81,6 +90,11 @@ def wide(n):
 def rules(n):
     """Three components with n rules, all of which are possible at once."""
     return [[(0, "a", 1)] + [(1, f"c({k})", 2) for k in range(n)] + [(2, "b", 0)]] * 3
+
+
+def stuck(n):
+    """n components that each wait for the next."""
+    return [loop([f"c({k})", f"c({(k - 1) % n})"]) for k in range(n)]
 
 
 def dot(components, variant=None):
@@ -153,14 +167,16 @@ def nest(logic, n):
     return f"p: {logic}: <true . " + " . ".join(f"{quote}c({k}){quote}" for k in range(n - 2)) + "> true\n"
 
 
-GRAPHS = {shape.__name__: shape for shape in (labels, long, deep, chain, comb, fan, rates)}
-NETWORKS = {shape.__name__: shape for shape in (ring, pipe, star, wide, rules)}
+GRAPHS = {shape.__name__: shape for shape in (labels, long, deep, chain, comb, fan, rates, faults, multi)}
+NETWORKS = {shape.__name__: shape for shape in (ring, pipe, star, wide, rules, stuck)}
 TEXTS = {
     "cell.aut": lambda n: aut(loop(["a", "b"])),
     "hundred.aut": lambda n: aut(labels(100)),
     "lists.exp": lambda n: "par " + "\n|| ".join(f"l{k}, l{k + 1} -> {cell}" for k, cell in enumerate(cells(n)))
     + " end par",
     "infix.exp": lambda n: "".join(f"{cell} |[l{k + 1}]|\n" for k, cell in enumerate(cells(n - 1))) + cells(n)[-1],
+    "instances.props": lambda n: f"p(k in 1..{n}): G(c(k mod 98) -> F b)\n",
+    "prio.exp": lambda n: 'prio a > c in "labels.aut" end prio',
     "many.hid": lambda n: "hide\n" + "".join(f"c({k})\n" for k in range(0, n, 2)),
     "many.ren": lambda n: "rename\n" + "".join(f"c({k}) -> d({k})\n" for k in range(n)),
     "all.sync": lambda n: "sync all but\nnone\n",
@@ -181,6 +197,16 @@ TEXTS = {
     "lock.lua": lambda n: f"""local lock, all = svl.lock("lock"), {{}}
         for k = 1, {n} do all[k] = svl.machine("m" .. k, function() lock:acquire(); lock:release() end) end
         return svl.par({{ all, lock }})""",
+    "fold.lua": lambda n: f"""local cell = svl.load("cell.aut")
+        local all = cell:rename("b", "l1")
+        for k = 1, {n - 1} do
+            all = svl.par(all, cell:rename("a", "l" .. k):rename("b", "l" .. k + 1)):hide("l" .. k)
+        end
+        print(#all:components() .. " parts")""",
+    "steps.lua": lambda n: """local steps = svl.load("labels.aut"):evidence("G !b"):steps()
+        print(#steps .. " steps")""",
+    "asking.lua": lambda n: f"""local graph = svl.load("hundred.aut")
+        for k = 1, {n} do svl.property("p" .. k, graph:satisfies("G(a -> F b)")) end""",
     "jobs.lua": lambda n: f"""local jobs = {{}}
         for k = 1, {n} do jobs[k] = {{ name = "j" .. k, model = "cell.aut", formulas = {{ "G(a -> F b)" }} }} end
         return jobs""",
