@@ -98,7 +98,7 @@ SANITIZE_CFLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sani
     -fno-sanitize-recover=all -DGRAPH_MAPPED_SIZE=SIZE_MAX
 .PHONY: sanitize coverage fuzz
 sanitize: | $(AFTER_SETUP)
-	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' MODULE= test
+	@$(MAKE) --silent CC=clang BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' MODULE= TRIAL_DIVISOR=4 test
 
 # Prints the share of libgraph's lines that the tests run, and marks the others in build/coverage/lines.txt.
 COVERED := $(abspath $(BUILD))/coverage
@@ -165,7 +165,7 @@ clean:
 $(BUILD)/objects/libgraph/%.o: INCLUDES = -Ilibgraph
 $(BUILD)/objects/svl-lua/%.o: INCLUDES = $(LUA_CFLAGS)
 $(BUILD)/objects/tools/%.o: INCLUDES = -Isvl-lua
-$(BUILD)/objects/tests/%.o: INCLUDES = -Ilibgraph -Itests
+$(BUILD)/objects/tests/%.o: INCLUDES = -Ilibgraph -Itests $(TRIAL_DIVISOR:%=-DTRIAL_DIVISOR=%)
 
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -8,6 +8,12 @@
 #define MUST(context, call) reference_must(context, call, __FILE__, __LINE__)
 void reference_must(const struct graph_context *context, enum graph_status status, const char *file, int line);
 
+/* A number of trials, or one that grows with it. The longest tests do a part of theirs where sanitizers slow them. */
+#ifndef TRIAL_DIVISOR
+#define TRIAL_DIVISOR 1
+#endif
+#define TRIALS(count) ((count) / TRIAL_DIVISOR)
+
 /* A number below `bound`; it advances `*seed`. */
 uint32_t random_below(uint64_t *seed, uint32_t bound);
 

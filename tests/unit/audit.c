@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#define SEEDS 5000
+#define SEEDS TRIALS(5000)
 #define TEXT_SIZE 128
 
 static const enum graph_audit_method methods[] = {GRAPH_AUDIT_FLAT, GRAPH_AUDIT_COMPOSITIONAL, GRAPH_AUDIT_SYMBOLIC,

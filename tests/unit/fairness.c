@@ -263,17 +263,17 @@ static struct trial run_trials(uint64_t seeds, bool fair)
 static void counterexamples_violate_the_formula(void **state)
 {
     (void)state;
-    struct trial trial = run_trials(1500, false);
+    struct trial trial = run_trials(TRIALS(1500), false);
     for (size_t ending = 0; ending < 3; ending++)
-        assert_true(trial.endings[ending] > 300);
+        assert_true(trial.endings[ending] > TRIALS(300));
 }
 
 static void fair_verdicts_and_runs_are_those_of_the_definition(void **state)
 {
     (void)state;
-    struct trial trial = run_trials(5000, true);
-    assert_in_range(trial.saved, 300, 8000);
-    assert_true(trial.endings[GRAPH_ENDS_STUCK] > 300 && trial.endings[GRAPH_ENDS_IN_CYCLE] > 3000);
+    struct trial trial = run_trials(TRIALS(5000), true);
+    assert_in_range(trial.saved, TRIALS(300), TRIALS(8000));
+    assert_true(trial.endings[GRAPH_ENDS_STUCK] > TRIALS(300) && trial.endings[GRAPH_ENDS_IN_CYCLE] > TRIALS(3000));
 }
 
 int main(void)

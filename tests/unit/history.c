@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#define SEEDS 2500
+#define SEEDS TRIALS(2500)
 #define BATCH 8
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 

@@ -119,10 +119,10 @@ static void lifted_runs_replay_and_spell_the_same_word(void **state)
     (void)state;
     struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
     unsigned endings[3] = {0};
-    for (uint64_t seed = 0; seed < 20000; seed++)
+    for (uint64_t seed = 0; seed < TRIALS(20000); seed++)
         check_seed(context, seed, endings);
-    assert_true(endings[GRAPH_ENDS_OPEN] > 1000 && endings[GRAPH_ENDS_STUCK] > 1000 &&
-                endings[GRAPH_ENDS_IN_CYCLE] > 1000);
+    assert_true(endings[GRAPH_ENDS_OPEN] > TRIALS(1000) && endings[GRAPH_ENDS_STUCK] > TRIALS(1000) &&
+                endings[GRAPH_ENDS_IN_CYCLE] > TRIALS(1000));
     graph_context_free(context);
 }
 

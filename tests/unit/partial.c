@@ -15,7 +15,7 @@
 #include <cmocka.h>
 
 #define BATCH 10
-#define SEEDS 800
+#define SEEDS TRIALS(800)
 #define MOST_STATES 80 /* that the slow twins take in good time */
 
 struct trial {

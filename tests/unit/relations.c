@@ -144,7 +144,7 @@ static bool compare(const struct trial *trial, enum graph_relation_kind kind, bo
 static void comparisons_agree_with_the_twin_and_the_lattice(void **state)
 {
     unsigned counts[GRAPH_RELATION_COUNT][2] = {0};
-    for (struct trial trial = {.context = *state}; trial.seed < 2000; trial.seed++) {
+    for (struct trial trial = {.context = *state}; trial.seed < TRIALS(2000); trial.seed++) {
         bool related[GRAPH_RELATION_COUNT];
         bool small = start(&trial);
         for (enum graph_relation_kind kind = 0; small && kind < GRAPH_RELATION_COUNT; kind++) {
@@ -162,7 +162,7 @@ static void comparisons_agree_with_the_twin_and_the_lattice(void **state)
         finish(&trial);
     }
     for (enum graph_relation_kind kind = 0; kind < GRAPH_RELATION_COUNT; kind++)
-        assert_true(counts[kind][false] > 200 && counts[kind][true] > 200);
+        assert_true(counts[kind][false] > TRIALS(200) && counts[kind][true] > TRIALS(200));
 }
 
 static void check_quotient(const struct trial *trial, enum graph_relation_kind kind)
@@ -189,7 +189,7 @@ static void check_quotient(const struct trial *trial, enum graph_relation_kind k
 
 static void quotients_are_equivalent_and_minimal(void **state)
 {
-    for (struct trial trial = {.context = *state}; trial.seed < 2000; trial.seed++) {
+    for (struct trial trial = {.context = *state}; trial.seed < TRIALS(2000); trial.seed++) {
         bool small = start(&trial);
         for (enum graph_relation_kind kind = GRAPH_WEAK; small && kind < GRAPH_READY_SIMULATION; kind++)
             check_quotient(&trial, kind);
