@@ -60,6 +60,13 @@ sees_tau() {
 }
 check "so is another internal action" sees_tau
 
+sees_the_kind_of_fairness() {
+    aut flickers.aut '0 tick 1' '1 tick 0' '0 get 0'
+    exits 0 lts-check --cache fairness flickers.aut -f 'G F get assuming strong get' &&
+        exits 1 lts-check --cache fairness flickers.aut -f 'G F get assuming weak get'
+}
+check "and weak fairness in place of strong" sees_the_kind_of_fairness
+
 sees_a_library() {
     echo 'library steps.mcl end_library STEP ()' >uses.mcl
     echo 'macro STEP () = <"put">true end_macro' >steps.mcl

@@ -449,6 +449,20 @@ static void decides_fixpoints(void **state)
     run_trials(REGULAR, SCALE * 200);
 }
 
+static struct graph_finding search_for(struct trial *trial, const char *text, struct graph_search_tuning tuning)
+{
+    const struct graph_network *network = trial->network;
+    struct graph_needs needs;
+    struct graph_finding finding;
+    parse(trial, text, GRAPH_LOGIC_AUTO, GRAPH_TRACES_DEFAULT);
+    MUST(trial->context, graph_needs_init(trial->context, trial->properties.items, network->labels, &needs));
+    struct graph_inquiry inquiry = {trial->properties.items, network->labels, &needs, network, 1U << 24, true};
+    MUST(trial->context, graph_search_tuned(trial->context, &inquiry, &tuning, &finding));
+    graph_needs_release(&needs);
+    graph_properties_release(&trial->properties);
+    return finding;
+}
+
 /* Rings of `length` states that step on their own, by a hidden rule but for the last step of the last, which is a. */
 static struct graph_finding search_rings(struct graph_context *context, uint32_t rings, uint32_t length,
                                          const char *text, struct graph_search_tuning tuning)
@@ -462,15 +476,7 @@ static struct graph_finding search_rings(struct graph_context *context, uint32_t
     }
     MUST(context, graph_network_add_rule(context, trial.network, &(struct graph_move){rings - 1, 1}, 1, 1));
 
-    struct graph_needs needs;
-    struct graph_finding finding;
-    parse(&trial, text, GRAPH_LOGIC_AUTO, GRAPH_TRACES_DEFAULT);
-    MUST(context, graph_needs_init(context, trial.properties.items, trial.network->labels, &needs));
-    struct graph_inquiry inquiry = {
-        trial.properties.items, trial.network->labels, &needs, trial.network, 1U << 24, true};
-    MUST(context, graph_search_tuned(context, &inquiry, &tuning, &finding));
-    graph_needs_release(&needs);
-    graph_properties_release(&trial.properties);
+    struct graph_finding finding = search_for(&trial, text, tuning);
     graph_network_free(trial.network);
     return finding;
 }
@@ -497,6 +503,29 @@ static void runs_are_short(void **state)
     }
 }
 
+/* One component chooses between a hidden step and a, and the other does b. Neither order of a and b may be pruned. */
+static void keeps_the_order_of_visible_steps(void **state)
+{
+    (void)state;
+    static const char *const formulas[] = {"G(a -> G !b)", "G(b -> G !a)", "AG [a] AG [b] false",
+                                           "AG [b] AG [a] false"};
+    struct trial trial = {.context = graph_context_new(&(struct graph_settings){.threads = 1})};
+    trial.network = empty_network(trial.context);
+    add_part(trial.context, trial.network, 2, (struct graph_transition[]){{0, GRAPH_TAU, 1}, {0, 1, 1}}, 2);
+    add_part(trial.context, trial.network, 2, (struct graph_transition[]){{0, 2, 1}}, 1);
+    for (uint32_t part = 0; part < 2; part++)
+        MUST(trial.context,
+             graph_network_add_rule(trial.context, trial.network, &(struct graph_move){part, part + 1}, 1, part + 1));
+
+    for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++) {
+        struct graph_finding finding = search_for(&trial, formulas[i], (struct graph_search_tuning){0});
+        assert_int_equal(finding.verdict, GRAPH_FALSE);
+        graph_finding_release(&finding);
+    }
+    graph_network_free(trial.network);
+    graph_context_free(trial.context);
+}
+
 static void holds_little(void **state)
 {
     (void)state;
@@ -518,8 +547,9 @@ static void holds_little(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(decides_ctl),    cmocka_unit_test(decides_ltl),  cmocka_unit_test(decides_fixpoints),
-        cmocka_unit_test(runs_are_short), cmocka_unit_test(holds_little),
+        cmocka_unit_test(decides_ctl),       cmocka_unit_test(decides_ltl),
+        cmocka_unit_test(decides_fixpoints), cmocka_unit_test(runs_are_short),
+        cmocka_unit_test(holds_little),      cmocka_unit_test(keeps_the_order_of_visible_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
