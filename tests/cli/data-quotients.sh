@@ -32,9 +32,15 @@ reduces() {
 }
 
 while IFS=, read -r name relation strong states transitions; do
+    [[ $name =~ tangle10|fibonacci ]] && sanitized && continue
     check "$name modulo $relation${strong:+ with $strong}" \
         reduces "$name" "$states" "$transitions" -e "$relation" ${strong:+--strong "$strong"}
 done < <(tail -n +2 "$data/graphs/expected.csv" | tr -d '\r')
+
+if sanitized; then
+    skip "the three largest graphs" "sanitizers make them take minutes"
+    exit 0
+fi
 
 check "tangle10-half has its transitions" equal "$(facts transitions <tangle10-half.ltz)" 20900746
 check "tangle10-most has its transitions" equal "$(facts transitions <tangle10-most.ltz)" 20011330
