@@ -26,17 +26,62 @@ static int release_text(lua_State *lua)
     return 0;
 }
 
+/* What follows the long string that opens here, or NULL if none does. */
+static const char *after_long_string(const char *start)
+{
+    size_t level = *start == '[' ? strspn(start + 1, "=") : 0;
+    if (*start != '[' || start[level + 1] != '[')
+        return NULL;
+
+    const char *end = strchr(start, ']');
+    while (end && (strspn(end + 1, "=") != level || end[level + 1] != ']'))
+        end = strchr(end + 1, ']');
+    return end ? end + level + 2 : strchr(start, 0);
+}
+
+/* What follows the string or comment that opens here, or else this byte. */
+static const char *after_piece(const char *start)
+{
+    bool is_comment = strncmp(start, "--", 2) == 0;
+    const char *end = after_long_string(is_comment ? start + 2 : start);
+    if (end || is_comment)
+        return end ? end : strchrnul(start, '\n');
+    if (*start != '"' && *start != '\'')
+        return start + 1;
+
+    for (end = start + 1; *end && *end != *start; end++)
+        end += *end == '\\' && end[1];
+    return *end ? end + 1 : end;
+}
+
+/* Pushes the source with a space for each no-break space between its tokens. */
+static const char *push_plain_source(lua_State *lua, const char *source)
+{
+    if (!strstr(source, GRAPH_NO_BREAK_SPACE))
+        return lua_pushstring(lua, source);
+
+    luaL_Buffer plain;
+    luaL_buffinit(lua, &plain);
+    for (const char *end = NULL; *source; source = end) {
+        bool is_space = strncmp(source, GRAPH_NO_BREAK_SPACE, strlen(GRAPH_NO_BREAK_SPACE)) == 0;
+        end = is_space ? source + strlen(GRAPH_NO_BREAK_SPACE) : after_piece(source);
+        luaL_addlstring(&plain, is_space ? " " : source, is_space ? 1 : (size_t)(end - source));
+    }
+    luaL_pushresult(&plain);
+    return lua_tostring(lua, -1);
+}
+
 /* Pushes the text of a file of Lua, in which a first line that starts with `#` is left empty. */
 static const char *push_source(lua_State *lua, const char *path)
 {
     char **text = (char **)svl_push_object(lua, sizeof *text, "svl.text", release_text);
     size_t length = 0;
-    enum graph_status status = graph_read_text(svl_runtime(lua)->context, path, text, &length);
+    enum graph_status status = graph_read_lines(svl_runtime(lua)->context, path, text, &length);
     if (status == GRAPH_SYSTEM_ERROR)
         luaL_error(lua, "%s", graph_message(svl_runtime(lua)->context));
     svl_try(lua, status);
 
-    const char *source = lua_pushstring(lua, **text == '#' ? strchrnul(*text, '\n') : *text);
+    const char *source = push_plain_source(lua, **text == '#' ? strchrnul(*text, '\n') : *text);
     lua_remove(lua, -2);
     return source;
 }

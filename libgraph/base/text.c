@@ -58,6 +58,12 @@ size_t graph_byte_order_mark(const char *text)
     return strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
 }
 
+static bool starts_pair(const char *text, const char *one, const char *other)
+{
+    return strncmp(text, one, 2) == 0 || strncmp(text, other, 2) == 0;
+}
+
+/* Quotes count inside a comment too, since what seems to open one may stand in another that runs to its line's end. */
 size_t graph_plain_spaces(char *text)
 {
     if (!strstr(text, GRAPH_NO_BREAK_SPACE))
@@ -65,6 +71,7 @@ size_t graph_plain_spaces(char *text)
 
     char *kept = text;
     char quote = 0;
+    bool in_comment = false;
     for (const char *at = text; *at; at++) {
         if (!quote && strncmp(at, GRAPH_NO_BREAK_SPACE, strlen(GRAPH_NO_BREAK_SPACE)) == 0) {
             at += strlen(GRAPH_NO_BREAK_SPACE) - 1;
@@ -78,6 +85,13 @@ size_t graph_plain_spaces(char *text)
             quote = 0;
         else if (!quote && (*at == '"' || *at == '\''))
             quote = *at;
+        else if (!quote && starts_pair(at, "(*", "/*"))
+            in_comment = true;
+
+        if (in_comment && starts_pair(at, "*)", "*/")) {
+            in_comment = false;
+            quote = 0;
+        }
         *kept++ = *at;
     }
     *kept = 0;
@@ -150,11 +164,11 @@ static enum graph_status normalize(struct graph_context *context, const char *pa
     }
 
     bytes[kept] = 0;
-    contents->count = graph_plain_spaces(bytes);
+    contents->count = kept;
     return GRAPH_OK;
 }
 
-enum graph_status graph_read_text(struct graph_context *context, const char *path, char **text, size_t *length)
+enum graph_status graph_read_lines(struct graph_context *context, const char *path, char **text, size_t *length)
 {
     bool standard = strcmp(path, "-") == 0;
     const char *name = standard ? "standard input" : path;
@@ -176,4 +190,11 @@ enum graph_status graph_read_text(struct graph_context *context, const char *pat
         graph_free(contents.items);
     }
     return status;
+}
+
+enum graph_status graph_read_text(struct graph_context *context, const char *path, char **text, size_t *length)
+{
+    GRAPH_TRY(graph_read_lines(context, path, text, length));
+    *length = graph_plain_spaces(*text);
+    return GRAPH_OK;
 }

@@ -102,7 +102,8 @@ static enum graph_status read_label(struct reader *reader, uint64_t line, const 
     graph_aut_trim(&start, &end);
     if (start == end)
         return FAIL_AT(reader, line, GRAPH_BAD_INPUT, "%s", "the transition has no label");
-    if (end - start >= 2 && *start == '"' && end[-1] == '"') {
+    bool is_quoted = end - start >= 2 && *start == '"' && end[-1] == '"';
+    if (is_quoted) {
         start++;
         end--;
     }
@@ -110,6 +111,8 @@ static enum graph_status read_label(struct reader *reader, uint64_t line, const 
     size_t length = (size_t)(end - start);
     reader->text.count = 0;
     GRAPH_TRY(graph_text_append(reader->context, &reader->text, start, length));
+    if (!is_quoted && !memchr(start, 0, length))
+        length = graph_plain_spaces(reader->text.items);
     reader->reading.line = line;
     return graph_read_label(&reader->reading, reader->labels, reader->text.items, length, label);
 }

@@ -156,6 +156,20 @@ printf 'des (0,2,2)\n(0,"a\xc2\xa0b",1)\n(1,c,0)\n' >spaced.aut
 printf '<"a\xc2\xa0b">true\n<'\''a\xc2\xa0.'\''>true\n' >spaced.ctl
 check "a no-break space in quotes is kept" gives 'true true' rows lts-check spaced.aut spaced.ctl
 
+label=$'a\xc2\xa0b'
+echo "(* the user's *) <'$label'>true" >spaced.mcl
+check "also after a comment with a quote" gives true rows lts-check spaced.aut spaced.mcl
+echo "(* 5\" *)${label:1:-1}total cut \"$label\" in \"spaced.aut\" end cut" >spaced.exp
+check "which hides no other one" prints 0 '^des \(0,0,1\)' lts-compose spaced.exp --to aut
+cat >spaced.lua <<END
+print(#[[$label]], #[=[]]$label]=], --[[ it's ]] #'$label',${label:1:-1}#"\\z
+$label\\"",${label:1:-1}0) -- [[ it's
+print(${label:1:-1}1)
+END
+check "and in every kind of Lua string" gives $'4\t6\t4\t5\t0 1' svl-lua spaced.lua
+printf 'des (0,1,2)\n(0,%s,1)\n' "$label" >unquoted.aut
+check "in a label without quotes it is a space" prints 0 '"a b"' lts-convert unquoted.aut --to aut
+
 mkdir bare && cp cell.aut bare/cell.AUT && cp clean/a.cut bare/most.CUT
 echo 'cut using "most" in "cell" end cut' >bare/network.exp
 check "an .exp adds an extension in capitals, and looks beside itself first" gives 'put i' graph bare/network.exp
