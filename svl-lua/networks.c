@@ -82,18 +82,8 @@ static int core_is_lts(lua_State *lua)
 
 static int core_changed_by(lua_State *lua)
 {
-    uint32_t relations = svl_to_network(lua, 1)->history.relations;
-    bool deadlock = strcmp(luaL_checkstring(lua, 2), "deadlock") == 0;
-    if (relations & 1U << GRAPH_BRANCHING) /* which comes before every weaker reduction that loses divergence */
-        lua_pushliteral(lua, "the reduction modulo branching bisimulation, which lost the cycles of hidden steps; use "
-                             "divbranching");
-    else if (deadlock && relations & (1U << GRAPH_SIMULATION | 1U << GRAPH_TRACE))
-        lua_pushliteral(lua, "the reduction modulo simulation or trace equivalence, which does not keep deadlocks; "
-                             "use a bisimulation");
-    else if (relations & GRAPH_WEIGHTS_LUMPED)
-        lua_pushliteral(lua, "lumping, which drops pre-empted delays; start from the model");
-    else
-        lua_pushnil(lua);
+    const struct graph_network *network = svl_to_network(lua, 1);
+    lua_pushstring(lua, graph_endings_changed_by(network, strcmp(luaL_checkstring(lua, 2), "deadlock") == 0));
     return 1;
 }
 

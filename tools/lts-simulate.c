@@ -10,7 +10,7 @@ static const struct syntax syntax = {
     .summary = "Runs a model without building its product: by commands (try `help`), at random, or along a trace.\n"
                "Exits 0 when done, 1 if the model cannot take a step that is asked for, and 2 on an error.",
     .example = "lts-simulate protocol.lua --walk 50 --seed 7 -o walk.svg",
-    .groups = OPTIONS_SIMULATE,
+    .groups = OPTIONS_SIMULATE | OPTIONS_AS_IS,
     .most_operands = 1,
 };
 

@@ -2,6 +2,8 @@
 #include "simulate.h"
 
 #define MOST_OFFERS 20
+#define DOUBT "whether the trace is possible may have been changed by "
+#define REMEDY "--as-is asks about the graph as it now is"
 
 static void print_label(const struct graph_labels *labels, uint32_t label)
 {
@@ -92,12 +94,37 @@ static enum graph_status show(struct tool *tool, const struct graph_sequences *s
     return GRAPH_OK;
 }
 
+/* Every reduction but lumping keeps the sequences of visible labels. */
+static enum graph_status admit(const struct tool *tool, const struct graph_sequences *sequences,
+                               const struct graph_sequence *sequence)
+{
+    const struct graph_network *model = tool->models[0];
+    bool is_exact = tool->request.exact;
+    for (size_t step = sequence->first; step < sequence->first + sequence->count; step++) {
+        const char *text = graph_labels_text(sequences->labels, sequences->steps.items[step]);
+        if (sequences->steps.items[step] == GRAPH_TAU)
+            is_exact = true;
+        else if (model->history.hidden && graph_labels_has(model->history.hidden, text) && !is_known(model, text))
+            return graph_fail(tool->context, GRAPH_REFUSED, DOUBT "the hiding of \"%.200s\"; " REMEDY, text);
+    }
+
+    const char *cause = NULL;
+    if (sequence->ending == GRAPH_ENDS_STUCK || model->history.relations & GRAPH_WEIGHTS_LUMPED)
+        cause = graph_endings_changed_by(model, true);
+    if (!cause && is_exact && model->history.weak)
+        cause = "a reduction that did not keep the internal steps; leave them out, and --exact too";
+    return cause ? graph_fail(tool->context, GRAPH_REFUSED, DOUBT "%s, or " REMEDY, cause) : GRAPH_OK;
+}
+
 static enum graph_status replay_all(struct tool *tool, const struct graph_sequences *sequences)
 {
     const struct request *request = &tool->request;
     if (sequences->list.count > 1 && (request->output || request->format))
         return graph_fail(tool->context, GRAPH_BAD_INPUT, "%s has %zu sequences, and -o and --to write one trace",
                           request->replay, sequences->list.count);
+
+    for (size_t i = 0; i < sequences->list.count && !request->as_is; i++)
+        GRAPH_TRY(admit(tool, sequences, &sequences->list.items[i]));
 
     enum graph_status status = GRAPH_OK;
     for (size_t i = 0; i < sequences->list.count && status == GRAPH_OK; i++) {

@@ -146,3 +146,14 @@ const struct graph_lts *graph_network_as_lts(const struct graph_network *network
     }
     return lts;
 }
+
+const char *graph_endings_changed_by(const struct graph_network *network, bool deadlock)
+{
+    uint32_t relations = network->history.relations;
+    if (relations & 1U << GRAPH_BRANCHING) /* which comes before every weaker reduction that loses divergence */
+        return "the reduction modulo branching bisimulation, which lost the cycles of hidden steps; use divbranching";
+    if (deadlock && relations & (1U << GRAPH_SIMULATION | 1U << GRAPH_TRACE))
+        return "the reduction modulo simulation or trace equivalence, which does not keep deadlocks; use a "
+               "bisimulation";
+    return relations & GRAPH_WEIGHTS_LUMPED ? "lumping, which drops pre-empted delays; start from the model" : NULL;
+}

@@ -51,3 +51,28 @@ check "and a livelock after trace" prints 0 '^true$' ask choice.aut trace 'livel
 check "as_is asks all the same" prints 0 '^false$' ask choice.aut trace 'deadlock({ as_is = true })'
 aut preempted.aut '0 i 0' '0 rate 1 1'
 check "lumping may drop the way to a deadlock" refuses 'lumping' ask preempted.aut strong 'deadlock()'
+
+# replay FILE STEP OPTIONS LINE...: replays the lines of SEQ on what the step makes of the file.
+replay() {
+    printf '%s\n' "${@:4}" >trace.seq
+    pipeline "$2 $1 | lts-simulate --replay trace.seq $3"
+}
+
+aut spins.aut '0 a 1' '1 i 2' '2 i 1'
+check "a replay finds no deadlock that branching made" refuses 'lost the cycles' \
+    replay spins.aut 'lts-minimize -e branching' '' '"a"' '<deadlock>'
+check "unless it is asked as is" prints 0 deadlock \
+    replay spins.aut 'lts-minimize -e branching' --as-is '"a"' '<deadlock>'
+check "nor misses one after trace" refuses 'not keep deadlocks' \
+    replay choice.aut 'lts-minimize -e trace' '' '"a"' '<deadlock>'
+check "divbranching keeps that there is none" exits 1 \
+    replay spins.aut 'lts-minimize -e divbranching' '' '"a"' '<deadlock>'
+check "but not the internal steps" refuses 'internal steps' \
+    replay spins.aut 'lts-minimize -e divbranching' '' '"a"' '"i"'
+check "nor their absence" refuses 'internal steps' replay spins.aut 'lts-minimize -e divbranching' --exact '"a"'
+check "which trace does" exits 0 replay spins.aut 'lts-minimize -e trace' '' '"a"' '"i"'
+check "visible steps replay after any relation" exits 0 replay spins.aut 'lts-minimize -e weak-trace' '' '"a"'
+check "but not after lumping" refuses lumping replay preempted.aut lts-minimize '' '"rate 1"'
+echo '"spins.aut" ||| "spins.aut"' >spins.exp
+check "a hidden label replays in a network" exits 0 replay spins.exp 'lts-relabel --hide a' '' '"a"'
+check "and is refused in its product" refuses 'hiding of "a"' replay spins.exp 'lts-compose --hide a' '' '"a"'

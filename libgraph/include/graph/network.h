@@ -95,6 +95,10 @@ GRAPH_MUST_CHECK enum graph_status graph_network_derive(struct graph_context *co
 GRAPH_MUST_CHECK enum graph_status
 graph_network_inherit(struct graph_context *context, const struct graph_network *origin, struct graph_network *network);
 
+/* The reduction that may have changed where the network can livelock, or with `deadlock` where it can deadlock, and
+ * after a semicolon what to do instead; NULL if there was none. */
+const char *graph_endings_changed_by(const struct graph_network *network, bool deadlock);
+
 /* The reachable product as a network of one LTS, with sorted rows and no duplicates. The states of a real product are
  * numbered breadth first, whatever the number of threads. */
 GRAPH_MUST_CHECK enum graph_status graph_product(struct graph_context *context, const struct graph_network *network,
