@@ -76,3 +76,10 @@ check "and is counted" prints 3 '^0 true, 0 false, 1 unknown$' "${flat[@]}" --ti
 aut again.aut '0 a 0'
 check "a formula that stands inside its own fixpoint too is decided" \
     exits 0 lts-check again.aut --logic mcf -f '(nu X . [a]false || <true>(X && <a>true)) && <a>true'
+
+# A set of so many obligations takes three words.
+mapfile -t steps < <(seq 0 139 | awk '{ print $1, $1 ? "b" : "a", ($1 + 1) % 140 }')
+aut round.aut "${steps[@]}"
+later=$(printf 'X %.0s' {1..139})
+check "an obligation waits 140 steps" exits 0 lts-check round.aut -f "G(a -> X $later a)"
+check "and is then not forgotten" exits 1 lts-check round.aut -f "G(a -> $later a)"

@@ -113,6 +113,39 @@ stem rich.aut '6 b 28' '6 b 29' '29 e 28' '27 d 28' '27 e 28'
 check "a late refusal is no matter for simulation" prints 0 '^true' lts-compare -p simulation meagre.aut rich.aut
 check "but it is for failures" prints 1 '^  refused: "e"' lts-compare -p failures meagre.aut rich.aut
 
+# row STEPS: so many steps a, one after the other.
+row() {
+    local steps
+    mapfile -t steps < <(seq 0 $(($1 - 1)) | awk '{ print $1, "a", $1 + 1 }')
+    aut "row$1.aut" "${steps[@]}"
+}
+
+row 1999 && row 2000 && row 2001
+for relation in strong weak simulation safety; do
+    check "a difference in $relation is spelt out at 2000 steps" prints 1 'formula is true of' \
+        lts-compare -e $relation row1999.aut row2000.aut
+    check "and not past them" prints 1 'no explanation: .* over 2000 steps' \
+        lts-compare -e $relation row2000.aut row2001.aut
+done
+
+# comb LAST: a chain of internal steps with a label of its own at each state, which makes large signatures.
+comb() {
+    local steps
+    mapfile -t steps < <(seq 0 149 | awk '{ print $1, "i", $1 + 1; print $1, "tooth" $1, 151 }')
+    aut "comb-$1.aut" "${steps[@]}" "150 $1 151"
+}
+
+parts_combs() {
+    exits 1 lts-compare -e "$1" --evidence combs comb-b.aut comb-c.aut && has "$out" 'formula is true of comb-b' &&
+        exits 0 lts-check comb-b.aut combs/difference.mcl && exits 1 lts-check comb-c.aut combs/difference.mcl
+}
+
+comb b && comb c
+for relation in branching weak tau-star; do
+    check "a difference in $relation is found behind a long chain" parts_combs $relation
+done
+check "which tau-star folds into one state" prints 0 '^des \(0,151,2\)' lts-minimize -e tau-star comb-b.aut --to aut
+
 check "-e and -p exclude each other" refuses 'ask one' lts-compare -e trace -p trace late.aut late.aut
 check "a bisimulation is no preorder" refuses 'no preorder' lts-compare -p weak late.aut late.aut
 check "lts-check takes only the basic relations" refuses 'too coarse' lts-check -e weak late.aut -f 'EF <a>true'

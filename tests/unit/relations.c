@@ -11,9 +11,19 @@
 #include <cmocka.h>
 
 #define MOST_STATES 24
+#define FAN 14
+#define FAN_STATES 22
+#define LADDER_STATES 48
+
+enum shape {
+    ANY_SHAPE,
+    FANS,
+    LADDERS
+};
 
 struct trial {
     struct graph_context *context;
+    enum shape shape;
     uint64_t seed;
     struct graph_network *sides[2];
     struct graph_lts *products[2];
@@ -41,10 +51,61 @@ static struct graph_network *random_side(struct graph_context *context, uint64_t
     return network;
 }
 
+/* Many states follow one step, so that many pairs in a row have one set. */
+static size_t fan(uint64_t *seed, struct graph_transition *steps)
+{
+    size_t count = 0;
+    for (uint32_t state = 1; state < FAN_STATES; state++) {
+        if (state <= FAN)
+            steps[count++] = (struct graph_transition){0, 1, state};
+        for (uint32_t left = random_below(seed, 3) + (random_below(seed, 30) > 0); left > 0; left--) {
+            uint32_t label = random_below(seed, 16) ? 1 + random_below(seed, REFERENCE_LABELS - 1) : GRAPH_TAU;
+            steps[count++] =
+                (struct graph_transition){state, label, FAN + 1 + random_below(seed, FAN_STATES - FAN - 1)};
+        }
+    }
+    return count;
+}
+
+/* States differ only by what lies far ahead, so that few move at each level of the search for a difference. */
+static size_t ladder(uint64_t *seed, struct graph_transition *steps)
+{
+    size_t count = 0;
+    for (uint32_t state = 1; state < LADDER_STATES; state++) {
+        steps[count++] = (struct graph_transition){state - 1, random_below(seed, 4) > 0, state};
+        if (state > 2 && !random_below(seed, 5))
+            steps[count++] = (struct graph_transition){state - 1, random_below(seed, 3), state - random_below(seed, 3)};
+    }
+    return count;
+}
+
+/* The second side has other labels on some steps among the last. */
+static struct graph_network *shaped_side(struct graph_context *context, uint64_t seed, bool changed, bool deep)
+{
+    struct graph_transition steps[4 * LADDER_STATES];
+    size_t count = deep ? ladder(&seed, steps) : fan(&seed, steps);
+    for (uint32_t left = changed ? 1 + random_below(&seed, 3) : 0; left > 0; left--)
+        steps[count - 1 - random_below(&seed, deep ? 8 : 30)].label = random_below(&seed, REFERENCE_LABELS);
+
+    struct graph_lts *lts = NULL;
+    struct graph_network *network = NULL;
+    MUST(context,
+         graph_lts_from_transitions(context, deep ? LADDER_STATES : FAN_STATES, REFERENCE_LABELS, steps, count, &lts));
+    MUST(context, graph_labels_new(context, &lts->labels));
+    for (uint32_t label = 1, number = 0; label < REFERENCE_LABELS; label++)
+        MUST(context, graph_labels_intern(context, lts->labels, &"?abcd"[label], 1, &number));
+    MUST(context, graph_network_from_lts(context, lts, "shaped", &network));
+    graph_lts_free(lts);
+    return network;
+}
+
+/* Tells whether the sides are small enough for the twin. */
 static bool start(struct trial *trial)
 {
     for (int i = 0; i < 2; i++) {
-        trial->sides[i] = random_side(trial->context, trial->seed, i);
+        trial->sides[i] = trial->shape == ANY_SHAPE
+                              ? random_side(trial->context, trial->seed, i)
+                              : shaped_side(trial->context, trial->seed, i, trial->shape == LADDERS);
         trial->products[i] = reference_product(trial->context, trial->sides[i]);
     }
     if (trial->products[0]->state_count > MOST_STATES || trial->products[1]->state_count > MOST_STATES)
@@ -130,7 +191,8 @@ static bool compare(const struct trial *trial, enum graph_relation_kind kind, bo
 
     size_t length = 0;
     bool good = related[0] == related[1] && related[0] == !difference;
-    good &= graph_relation_is_basic(kind) || related[0] == twin(&trial->graph, kind, preorder, &length);
+    bool has_twin = !graph_relation_is_basic(kind) && trial->shape != LADDERS;
+    good &= !has_twin || related[0] == twin(&trial->graph, kind, preorder, &length);
     if (good && difference && graph_relation_is_linear(kind))
         good = difference->kind >= GRAPH_DIFFERS_IN_TRACE && separates(trial, kind, difference, length);
     else if (good && difference)
@@ -163,6 +225,31 @@ static void comparisons_agree_with_the_twin_and_the_lattice(void **state)
     }
     for (enum graph_relation_kind kind = 0; kind < GRAPH_RELATION_COUNT; kind++)
         assert_true(counts[kind][false] > TRIALS(200) && counts[kind][true] > TRIALS(200));
+}
+
+static void inclusions_of_fans_agree_with_the_twin(void **state)
+{
+    unsigned counts[2] = {0};
+    for (struct trial trial = {.context = *state, .shape = FANS}; trial.seed < TRIALS(400); trial.seed++) {
+        assert_true(start(&trial));
+        for (enum graph_relation_kind kind = 0; kind < GRAPH_RELATION_COUNT; kind++)
+            if (graph_relation_is_linear(kind))
+                counts[compare(&trial, kind, trial.seed % 4 > 0)]++;
+        finish(&trial);
+    }
+    assert_true(counts[false] > TRIALS(200) && counts[true] > TRIALS(200));
+}
+
+static void deep_differences_hold_of_one_side(void **state)
+{
+    unsigned differences = 0;
+    for (struct trial trial = {.context = *state, .shape = LADDERS}; trial.seed < TRIALS(100); trial.seed++) {
+        start(&trial);
+        for (enum graph_relation_kind kind = 0; kind <= GRAPH_TAU_STAR; kind++)
+            differences += !compare(&trial, kind, false);
+        finish(&trial);
+    }
+    assert_true(differences > TRIALS(400));
 }
 
 static void check_quotient(const struct trial *trial, enum graph_relation_kind kind)
@@ -203,6 +290,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(quotients_are_equivalent_and_minimal, context),
         cmocka_unit_test_prestate(comparisons_agree_with_the_twin_and_the_lattice, context),
+        cmocka_unit_test_prestate(inclusions_of_fans_agree_with_the_twin, context),
+        cmocka_unit_test_prestate(deep_differences_hold_of_one_side, context),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     graph_context_free(context);
