@@ -1,6 +1,7 @@
 #include "verify/protocol.h"
 
 #include "graph/trace.h"
+#include "lts/anatomy.h"
 #include "lts/weight.h"
 
 #include <inttypes.h>
@@ -86,8 +87,58 @@ static enum graph_status select_watched(struct graph_context *context, const str
     return status;
 }
 
-enum graph_status graph_admit_protocol(struct graph_context *context, const struct graph_network *network,
-                                       const struct graph_protocol *protocol)
+/* The first pattern of `sync` that matches no action, or without those the first label whose gate none has. */
+static enum graph_status find_lacking(struct graph_context *context, const struct graph_labels *actions,
+                                      const struct graph_protocol *protocol, bool *matched, const char **lacking)
+{
+    uint32_t count = graph_labels_count(actions);
+    for (size_t i = 0; i < protocol->sync.count && !*lacking; i++) {
+        struct graph_patterns one = protocol->sync;
+        one.texts += i;
+        one.count = 1;
+        GRAPH_TRY(graph_patterns_select(context, &one, actions, true, memset(matched, false, count)));
+        *lacking = memchr(matched, true, count) ? NULL : *one.texts;
+    }
+    if (protocol->sync.count > 0)
+        return GRAPH_OK;
+
+    struct graph_labels *gates = NULL;
+    enum graph_status status = graph_labels_new(context, &gates);
+    for (uint32_t action = 1; status == GRAPH_OK && action < count; action++)
+        status = graph_labels_include(context, &gates, graph_label_gate(graph_labels_span(actions, action)));
+    const struct graph_labels *own = protocol->graph->labels;
+    for (uint32_t label = 1; status == GRAPH_OK && label < graph_labels_count(own) && !*lacking; label++) {
+        struct graph_span gate = graph_label_gate(graph_labels_span(own, label));
+        *lacking = graph_labels_find(gates, gate.text, gate.length) == GRAPH_NONE ? gate.text : NULL;
+    }
+    graph_labels_free(gates);
+    return status;
+}
+
+/* A protocol sees the steps that a model hides by their real labels, which a reduction forgets. */
+static enum graph_status admit_reduction(struct graph_context *context, const struct graph_network *network,
+                                         const struct graph_protocol *protocol)
+{
+    struct graph_actions actions = {0};
+    bool *matched = NULL;
+    const char *lacking = NULL;
+    enum graph_status status = graph_actions_init(context, network, &actions);
+    if (status == GRAPH_OK)
+        status = GRAPH_NEW(context, matched, graph_labels_count(actions.labels));
+    if (status == GRAPH_OK)
+        status = find_lacking(context, actions.labels, protocol, matched, &lacking);
+    graph_free(matched);
+    graph_actions_release(&actions);
+    if (status != GRAPH_OK || !lacking)
+        return status;
+    return graph_fail(context, GRAPH_REFUSED,
+                      "the verdict of %s may have been changed by a reduction, if \"%.200s\" was hidden before it; "
+                      "--as-is asks about the graph as it now is",
+                      protocol->name, lacking);
+}
+
+static enum graph_status admit_hiding(struct graph_context *context, const struct graph_network *network,
+                                      const struct graph_protocol *protocol)
 {
     const struct graph_labels *hidden = network->history.hidden;
     if (!hidden)
@@ -107,6 +158,13 @@ enum graph_status graph_admit_protocol(struct graph_context *context, const stru
                                 protocol->name, graph_labels_text(hidden, label));
     graph_free(flags);
     return status;
+}
+
+enum graph_status graph_admit_protocol(struct graph_context *context, const struct graph_network *network,
+                                       const struct graph_protocol *protocol)
+{
+    GRAPH_TRY(admit_hiding(context, network, protocol));
+    return network->history.relations ? admit_reduction(context, network, protocol) : GRAPH_OK;
 }
 
 /* The protocol's graph with actions for its labels. A synchronized label that is no action never happens. */

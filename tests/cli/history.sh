@@ -76,3 +76,17 @@ check "but not after lumping" refuses lumping replay preempted.aut lts-minimize 
 echo '"spins.aut" ||| "spins.aut"' >spins.exp
 check "a hidden label replays in a network" exits 0 replay spins.exp 'lts-relabel --hide a' '' '"a"'
 check "and is refused in its product" refuses 'hiding of "a"' replay spins.exp 'lts-compose --hide a' '' '"a"'
+
+# proves PROTOCOL: whether it holds of a reduced system that does go and then a hidden link for ever.
+proves() {
+    echo "local system, goal = svl.load('links.exp'):minimize(), $1
+        print((system:prove(goal, { { part = 1, guarantee = goal } })))" >ask.lua
+    svl-lua ask.lua
+}
+
+aut links.aut '0 go 1' '1 link 1' && aut link.aut '0 link 1' && aut go.aut '0 go 1'
+echo 'hide link in "links.aut"' >links.exp
+check "no protocol is proved of forgotten labels" refuses 'if "link" was hidden' proves 'svl.load("link.aut")'
+check "also by a pattern" refuses 'if "l.*" was hidden' proves '{ svl.load("go.aut"), sync = { "go", "l.*" } }'
+check "one of visible steps is" prints 0 '^true$' proves 'svl.load("go.aut")'
+check "by a pattern too" prints 0 '^true$' proves '{ svl.load("go.aut"), sync = "g." }'
