@@ -178,6 +178,7 @@ enum graph_status graph_exp_behaviour(struct exp_parser *parser, bool *infix)
     }
 
     *infix = parser->infixes.count > bottom;
+    GRAPH_TRY(graph_exp_flatten_chain(parser, bottom));
     for (size_t depth = parser->depth; parser->infixes.count > bottom; depth++) {
         size_t first = parser->networks.count - 2;
         for (; parser->infixes.count > bottom + 1 && repeats(parser); first--)

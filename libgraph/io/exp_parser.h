@@ -160,4 +160,9 @@ GRAPH_MUST_CHECK enum graph_status graph_exp_list(struct exp_parser *parser, uin
 GRAPH_MUST_CHECK enum graph_status graph_exp_compose(struct exp_parser *parser, struct exp_place place, size_t first,
                                                      size_t first_entry, struct graph_sync sync);
 
+/* exp_chain.c */
+
+/* Applies and pops all the infix operators above `bottom` if they are many and amount to one `par`, or else none. */
+GRAPH_MUST_CHECK enum graph_status graph_exp_flatten_chain(struct exp_parser *parser, size_t bottom);
+
 #endif

@@ -13,6 +13,8 @@
 #include <cmocka.h>
 
 #define TEXT_SIZE 4096
+#define CHAIN 10
+#define GATES 12
 
 static void save(const char *path, const char *text)
 {
@@ -91,6 +93,55 @@ static void infix_operators_associate_to_the_right(void **state)
     gives(state, "hide a in a end hide |[a]| a", "2/1 <tau>");
     gives(state, "ends ||| ends", "2/1 <exit>");
     gives(state, "delay || delay", "4/4 <rate 2>");
+}
+
+/* Mostly it lists the gates that the operand shares with those after it. Sets of gates are bits. */
+static char *write_operator(uint64_t *seed, char *end, unsigned shared)
+{
+    unsigned listed = shared ^ (random_below(seed, 16) ? 0 : 1U << random_below(seed, GATES));
+    if (random_below(seed, 100) == 0)
+        return stpcpy(end, " || ");
+
+    end = stpcpy(end, " |[");
+    for (unsigned gate = 0; gate < GATES; gate++)
+        if (listed >> gate & 1)
+            end += sprintf(end, "g%u%s%s", gate, random_below(seed, 200) ? "" : "#1", listed >> gate > 1 ? "," : "");
+    return stpcpy(end, "]| ");
+}
+
+static void long_chains_mean_what_their_parentheses_do(void **state)
+{
+    save("cell.aut", "des (0, 4, 2)\n(0, \"a(1)\", 1)\n(1, \"b(1)\", 0)\n(0, \"b(2)\", 0)\n(1, exit, 1)\n");
+    for (uint64_t round = 0; round < 300; round++) {
+        uint64_t seed = round;
+        uint32_t gates[CHAIN][2];
+        unsigned later[CHAIN + 1] = {0};
+        for (size_t i = CHAIN; i-- > 0;) {
+            gates[i][0] = random_below(&seed, GATES);
+            gates[i][1] = random_below(&seed, GATES);
+            later[i] = later[i + 1] | 1U << gates[i][0] | 1U << gates[i][1];
+        }
+
+        char texts[2][TEXT_SIZE];
+        for (unsigned nested = 0; nested < 2; nested++) {
+            uint64_t slips = seed;
+            char *end = texts[nested];
+            for (size_t i = 0; i < CHAIN; i++) {
+                end += sprintf(end, "%srename a -> g%u, b -> g%u in cell end rename", nested ? "(" : "", gates[i][0],
+                               gates[i][1]);
+                unsigned shared = (1U << gates[i][0] | 1U << gates[i][1]) & later[i + 1];
+                if (i + 1 < CHAIN)
+                    end = write_operator(&slips, end, shared & ~1U); /* g0 interleaves */
+            }
+            for (size_t i = 0; nested && i < CHAIN; i++)
+                end = stpcpy(end, ")");
+        }
+
+        save("x.exp", texts[true]);
+        (void)snprintf(texts[true], TEXT_SIZE, "%s", outcome(*state, "x.exp"));
+        gives(state, texts[false], texts[true]);
+    }
+    repeated_gives(state, repeat("a |[a]| b |[b]| ", 2000, "a |[a]| a |[]| b", ""), "4/4 <a> <b>");
 }
 
 static void par_takes_lists_degrees_and_vectors(void **state)
@@ -227,6 +278,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(infix_operators_associate_to_the_right),
+        cmocka_unit_test(long_chains_mean_what_their_parentheses_do),
         cmocka_unit_test(par_takes_lists_degrees_and_vectors),
         cmocka_unit_test(nested_hiding_keeps_its_scope),
         cmocka_unit_test(renaming_has_modes),
