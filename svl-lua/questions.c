@@ -251,6 +251,7 @@ static int core_check(lua_State *lua)
     struct graph_relation relation;
     struct graph_check_options options = {
         .evidence = (enum graph_evidence_wish)svl_choice_field(lua, OPTIONS, "wish", wishes),
+        .spares_expected = true,
         .explain = svl_flag_field(lua, OPTIONS, "explain"),
         .strategy = svl_strategy_field(lua, OPTIONS),
         .relation = to_relation(lua, &relation),

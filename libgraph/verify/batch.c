@@ -108,7 +108,7 @@ static enum graph_status prepare(struct graph_batch *batch)
 
 enum graph_status graph_batch_init(struct graph_batch *batch)
 {
-    batch->exhibitor = (struct graph_exhibitor){.network = batch->network, .wish = batch->options->evidence};
+    batch->exhibitor = (struct graph_exhibitor){.network = batch->network, .options = batch->options};
     graph_exhibitor_init(&batch->exhibitor);
     graph_cache_init(&batch->cache);
     graph_symmetries_init(&batch->symmetries, batch->network);

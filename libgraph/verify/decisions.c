@@ -38,7 +38,8 @@ bool graph_recall_decision(struct graph_decision *decision, const struct graph_s
     struct graph_decision found = {attempt, decision->shelf, .recalled = true};
     struct graph_record record = graph_store_read(attempt->context, &decision->shelf.key);
     transfer_decision(&record, &found);
-    if (graph_record_finish(&record) && found.size <= cap && !graph_wishes(&attempt->batch->exhibitor, found.holds))
+    if (graph_record_finish(&record) && found.size <= cap &&
+        !graph_wishes(&attempt->batch->exhibitor, attempt->property, found.holds))
         *decision = found;
     else
         graph_free(found.warning);

@@ -53,7 +53,7 @@ enum graph_status graph_exhibit(struct graph_context *context, struct graph_exhi
                                 const struct graph_property *property, bool holds, const struct graph_lifting *decided,
                                 struct graph_evidence **result)
 {
-    if (!graph_wishes(exhibitor, holds))
+    if (!graph_wishes(exhibitor, property, holds))
         return GRAPH_OK;
 
     struct graph_lifting lifting = *decided;
@@ -65,7 +65,8 @@ enum graph_status graph_exhibit(struct graph_context *context, struct graph_exhi
 
     struct graph_question question = {property, exhibitor->labels, lifting.lts, .holds = holds};
     struct graph_witness witness = {0};
-    enum graph_status status = graph_find_witness(context, &question, exhibitor->wish == GRAPH_ALL_EVIDENCE, &witness);
+    enum graph_status status =
+        graph_find_witness(context, &question, exhibitor->options->evidence == GRAPH_ALL_EVIDENCE, &witness);
     if (status == GRAPH_OK && witness.found)
         status = present(context, &lifting, &witness, result);
     graph_witness_release(&witness);
@@ -77,7 +78,7 @@ enum graph_status graph_exhibit_finding(struct graph_context *context, struct gr
                                         const struct graph_lifting *decided, struct graph_evidence **result)
 {
     bool holds = finding->verdict == GRAPH_TRUE;
-    if (!graph_wishes(exhibitor, holds))
+    if (!graph_wishes(exhibitor, property, holds))
         return GRAPH_OK;
 
     GRAPH_TRY(try_product(context, exhibitor));

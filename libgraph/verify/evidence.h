@@ -12,7 +12,7 @@
 struct graph_exhibitor {
     const struct graph_network *network;
     const struct graph_labels *labels; /* what the formulas are read against */
-    enum graph_evidence_wish wish;
+    const struct graph_check_options *options;
 
     pthread_mutex_t lock;
     bool tried;
@@ -25,9 +25,13 @@ void graph_exhibitor_init(struct graph_exhibitor *exhibitor);
 void graph_exhibitor_release(struct graph_exhibitor *exhibitor);
 
 /* Whether the wish covers the verdict. */
-static inline bool graph_wishes(const struct graph_exhibitor *exhibitor, bool holds)
+static inline bool graph_wishes(const struct graph_exhibitor *exhibitor, const struct graph_property *property,
+                                bool holds)
 {
-    return exhibitor->wish == GRAPH_ALL_EVIDENCE || (exhibitor->wish == GRAPH_COUNTEREXAMPLES && !holds);
+    const struct graph_check_options *options = exhibitor->options;
+    if (options->evidence != GRAPH_COUNTEREXAMPLES)
+        return options->evidence == GRAPH_ALL_EVIDENCE;
+    return !holds && !(options->spares_expected && property->expected == GRAPH_FALSE);
 }
 
 /* As below, for the verdict of a finding, whose run it takes. `decided` has no graph. `*result` stays NULL too if the

@@ -20,6 +20,15 @@ static enum graph_status compare_shapes(struct graph_context *context, struct gr
     return status;
 }
 
+/* A renaming takes its evidence from its origin, so it cannot wait for one that is spared the search for it. */
+static bool can_wait(const struct graph_batch *batch, size_t index)
+{
+    const struct graph_property *properties = batch->properties->items;
+    size_t origin = graph_renamings_origin(&batch->renamings, index);
+    return origin != index && (graph_wishes(&batch->exhibitor, &properties[origin], false) ||
+                               !graph_wishes(&batch->exhibitor, &properties[index], false));
+}
+
 static enum graph_status defer(struct graph_context *context, struct graph_batch *batch)
 {
     GRAPH_TRY(compare_shapes(context, batch));
@@ -40,7 +49,7 @@ static enum graph_status defer(struct graph_context *context, struct graph_batch
 
     GRAPH_TRY(graph_renamings_find(context, batch->properties, batch->labels, group, &batch->renamings));
     for (size_t index = 0; index < batch->properties->count; index++)
-        batch->cases[index].waits = graph_renamings_origin(&batch->renamings, index) != index;
+        batch->cases[index].waits = can_wait(batch, index);
     return GRAPH_OK;
 }
 

@@ -131,10 +131,11 @@ static void transfer_entry(struct graph_record *record, const struct graph_netwo
     transfer_evidence(record, network, &outcome->evidence);
 }
 
-static enum graph_evidence_wish wish_for(const struct graph_batch *batch, const struct graph_outcome *outcome)
+static enum graph_evidence_wish wish_for(const struct graph_batch *batch, size_t index,
+                                         const struct graph_outcome *outcome)
 {
-    return graph_wishes(&batch->exhibitor, outcome->verdict == GRAPH_TRUE) ? batch->options->evidence
-                                                                           : GRAPH_NO_EVIDENCE;
+    bool wished = graph_wishes(&batch->exhibitor, &batch->properties->items[index], outcome->verdict == GRAPH_TRUE);
+    return wished ? batch->options->evidence : GRAPH_NO_EVIDENCE;
 }
 
 void graph_remember_verdict(const struct graph_attempt *attempt)
@@ -144,9 +145,10 @@ void graph_remember_verdict(const struct graph_attempt *attempt)
     if (!graph_has_store(attempt->context))
         return;
 
+    size_t index = (size_t)(attempt->outcome - batch->outcomes);
     struct entry entry = {
         .outcome = *attempt->outcome,
-        .wish = wish_for(batch, attempt->outcome),
+        .wish = wish_for(batch, index, attempt->outcome),
         .explained = attempt->outcome->explanation != NULL,
         .outlined = attempt->outcome->tree || (batch->options->tree && progress->origin),
         .warned = progress->warned,
@@ -157,7 +159,7 @@ void graph_remember_verdict(const struct graph_attempt *attempt)
         entry.origin = key_of(batch, (size_t)(progress->origin - batch->properties->items), SLOT_RENAMING);
 
     enum slot slot = progress->origin ? SLOT_RENAMING : entry.wish ? SLOT_WITH_EVIDENCE : SLOT_BARE;
-    struct graph_digest key = key_of(batch, (size_t)(attempt->outcome - batch->outcomes), slot);
+    struct graph_digest key = key_of(batch, index, slot);
     struct graph_record record = {.context = attempt->context};
     transfer_entry(&record, batch->network, &entry);
     graph_store_write(&record, &key);
@@ -175,7 +177,7 @@ static bool answers_wish(const struct entry *entry, enum graph_evidence_wish wis
     return evidence && !evidence->partial;
 }
 
-static bool serves(const struct recall *recall, const struct entry *entry, enum slot slot)
+static bool serves(const struct recall *recall, size_t index, const struct entry *entry, enum slot slot)
 {
     const struct graph_batch *batch = recall->batch;
     struct budgets budgets = budgets_of(batch);
@@ -186,11 +188,12 @@ static bool serves(const struct recall *recall, const struct entry *entry, enum 
     if (slot == SLOT_RENAMING &&
         graph_interner_find(&recall->named_keys, &entry->origin, sizeof entry->origin) == GRAPH_NONE)
         return false;
-    return answers_wish(entry, wish_for(batch, &entry->outcome));
+    return answers_wish(entry, wish_for(batch, index, &entry->outcome));
 }
 
 /* Drops what was not asked for, and replays the trace that stays. */
-static bool fit(struct graph_context *context, const struct graph_batch *batch, struct graph_outcome *outcome)
+static bool fit(struct graph_context *context, const struct graph_batch *batch, size_t index,
+                struct graph_outcome *outcome)
 {
     if (!batch->options->explain) {
         graph_free(outcome->explanation);
@@ -200,7 +203,7 @@ static bool fit(struct graph_context *context, const struct graph_batch *batch, 
         graph_free(outcome->tree);
         outcome->tree = NULL;
     }
-    if (wish_for(batch, outcome) == GRAPH_NO_EVIDENCE) {
+    if (wish_for(batch, index, outcome) == GRAPH_NO_EVIDENCE) {
         graph_evidence_free(outcome->evidence);
         outcome->evidence = NULL;
     }
@@ -214,7 +217,8 @@ static bool recall_from(struct graph_context *context, const struct recall *reca
     struct graph_record record = graph_store_read(context, &key);
     struct entry entry = {.outcome.cached = true};
     transfer_entry(&record, batch->network, &entry);
-    if (!graph_record_finish(&record) || !serves(recall, &entry, slot) || !fit(context, batch, &entry.outcome)) {
+    if (!graph_record_finish(&record) || !serves(recall, index, &entry, slot) ||
+        !fit(context, batch, index, &entry.outcome)) {
         graph_outcome_release(&entry.outcome);
         return false;
     }

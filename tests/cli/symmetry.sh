@@ -36,6 +36,13 @@ echo 'starves(c in request(c)): G(request(c) -> F(ticket_held(c, _) | try_later(
 check "its counterexample is renamed too" prints 1 '^ +[0-9]+ +request\(8\) +customer8' \
     lts-check --strategy symmetry --show false middling.lua unfair.props
 
+cat >expecting.lua <<'END'
+svl.load("middling.lua"):check({ { formula = "G !request(1)", expect = false }, "G !request(2)" },
+                               { strategy = "symmetry" })
+END
+check "a renaming has a counterexample even if its origin is expected to fail" prints 1 '^ +[0-9]+ +request\(2\)' \
+    svl-lua expecting.lua
+
 echo 'idle(c in request(c)): G(ticket_held(c, 1) -> F buy(1))' >vacuous.props
 echo 'return svl.load("middling.lua"):cut("buy|cancel|hold")' >stuck.lua
 check "each renaming has its own warning of vacuity" prints 0 'ticket_held\(8, ?1\)' \

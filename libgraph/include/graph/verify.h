@@ -160,6 +160,7 @@ enum graph_evidence_wish {
 
 struct graph_check_options {
     enum graph_evidence_wish evidence; /* it changes no verdict */
+    bool spares_expected;              /* a property that is expected to be false need not get a counterexample */
     enum graph_strategy strategy;
     const struct graph_relation *relation; /* used where it preserves the property; NULL: the coarsest that does */
     double timeout;                        /* seconds for each property; 0: none */
