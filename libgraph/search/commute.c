@@ -105,15 +105,36 @@ static enum graph_status reach(struct graph_commuter *commuter, uint32_t compone
                       (struct graph_sighting){component, state, GRAPH_NONE, GRAPH_NONE});
 }
 
-static enum graph_status follow(struct graph_commuter *commuter, struct graph_sighting sighting, bool *commutes)
+static bool closes_diamond(const struct graph_commuter *commuter, struct graph_sighting sighting)
 {
     const struct graph_lts *lts = commuter->sample->stepper.fields[sighting.component].lts;
     uint32_t own = commuter->futures[sighting.component].label;
-    uint32_t target = lts->targets[sighting.transition];
-    if (own != GRAPH_NONE)
-        *commutes = leads(lts, only_target(lts, sighting.state, own), graph_lts_label(lts, sighting.transition),
-                          GRAPH_NONE, only_target(lts, target, own));
-    return reach(commuter, sighting.component, target);
+    if (own == GRAPH_NONE)
+        return true;
+
+    uint32_t after = only_target(lts, sighting.state, own);
+    return after != GRAPH_NONE && leads(lts, after, graph_lts_label(lts, sighting.transition), GRAPH_NONE,
+                                        only_target(lts, lts->targets[sighting.transition], own));
+}
+
+static bool tolerates(const struct graph_commuter *commuter, const uint64_t *state, uint32_t rival)
+{
+    const struct graph_stepper *stepper = &commuter->sample->stepper;
+    for (uint32_t i = 0; i < graph_rule_width(stepper, rival); i++) {
+        struct graph_move move = graph_rule_move(stepper, rival, i);
+        uint32_t local = graph_stepper_local(stepper, state, move.component);
+        uint32_t first = graph_lts_first_step(stepper->fields[move.component].lts, local, move.label);
+        if (!closes_diamond(commuter, (struct graph_sighting){move.component, local, first, GRAPH_NONE}))
+            return false;
+    }
+    return true;
+}
+
+static enum graph_status follow(struct graph_commuter *commuter, struct graph_sighting sighting, bool *commutes)
+{
+    const struct graph_lts *lts = commuter->sample->stepper.fields[sighting.component].lts;
+    *commutes = closes_diamond(commuter, sighting);
+    return reach(commuter, sighting.component, lts->targets[sighting.transition]);
 }
 
 static enum graph_status scan(struct graph_commuter *commuter, struct graph_sighting sighting, bool *commutes)
@@ -145,7 +166,6 @@ static enum graph_status scan(struct graph_commuter *commuter, struct graph_sigh
 
 static enum graph_status look_ahead(struct graph_commuter *commuter, bool *commutes)
 {
-    *commutes = true;
     for (size_t next = 0; *commutes && next < commuter->queue.count; next++) {
         struct graph_sighting sighting = commuter->sightings.items[commuter->queue.items[next]];
         GRAPH_TRY((sighting.transition == GRAPH_NONE ? scan : follow)(commuter, sighting, commutes));
@@ -188,7 +208,8 @@ static bool keeps_offer(struct graph_commuter *commuter, uint32_t rule)
     return closes;
 }
 
-enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t *state, uint32_t rule, bool *commutes)
+enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t *state, uint32_t rule, uint32_t rival,
+                                 bool *commutes)
 {
     const struct graph_stepper *stepper = &commuter->sample->stepper;
     commuter->stamp++;
@@ -203,6 +224,8 @@ enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t
     for (uint32_t i = 0; i < graph_rule_width(stepper, rule); i++)
         commuter->futures[graph_rule_move(stepper, rule, i).component].label = graph_rule_move(stepper, rule, i).label;
 
+    *commutes = rival == rule || tolerates(commuter, state, rival);
+    commuter->sample->work += *commutes ? 0 : stepper->network->components.count;
     GRAPH_TRY(look_ahead(commuter, commutes));
     for (size_t i = 0; *commutes && i < commuter->strong.count; i++)
         *commutes = keeps_offer(commuter, commuter->strong.items[i]);

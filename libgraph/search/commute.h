@@ -52,8 +52,9 @@ GRAPH_MUST_CHECK enum graph_status graph_commuter_init(struct graph_commuter *co
 void graph_commuter_release(struct graph_commuter *commuter);
 
 /* For a rule, as the stepper numbers it, that the state enables. It may say no where the answer is yes. It takes up to
- * one pass over all components, which count as the sample's work. */
+ * one pass over all components, which count as the sample's work. `rival` is any rule that the state enables. It is
+ * tried first, since among many alternatives nearly any one shows that the answer is no. */
 GRAPH_MUST_CHECK enum graph_status graph_commutes(struct graph_commuter *commuter, const uint64_t *state, uint32_t rule,
-                                                  bool *commutes);
+                                                  uint32_t rival, bool *commutes);
 
 #endif

@@ -47,9 +47,11 @@ static enum graph_status find_commuting(struct search *search, uint32_t state, u
 
     for (*index = 0; *index * stride < sample->steps.count && !is_spent(search); ++*index) {
         const uint64_t *step = sample->steps.items + *index * stride;
+        const uint64_t *rival = *index > 0 ? step - stride : sample->steps.items + sample->steps.count - stride;
         bool commutes = false;
         if (graph_sample_letter(sample, step) == GRAPH_TAU)
-            GRAPH_TRY(graph_commutes(&search->commuter, vector, graph_pair_high(step[0]), &commutes));
+            GRAPH_TRY(graph_commutes(&search->commuter, vector, graph_pair_high(step[0]), graph_pair_high(rival[0]),
+                                     &commutes));
         if (commutes)
             return GRAPH_OK;
     }
