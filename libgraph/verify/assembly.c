@@ -8,6 +8,10 @@
 #include "verify/lumping.h"
 
 #define NARROW_RULE 4
+#define MANY_PARTS 64 /* the chores of fewer do not add up */
+#define LEAST_GLANCE 16384
+#define GLANCE_GROWTH 4
+#define CHORES_PER_GLANCE 16 /* for each state or transition of its cap */
 
 enum graph_status graph_assembly_init(struct graph_assembly *assembly)
 {
@@ -270,23 +274,69 @@ static enum graph_status merge_all(struct graph_assembly *assembly, struct graph
     return record(assembly, all, NULL);
 }
 
+/* The caller frees `*parts`. */
+static enum graph_status list_live(const struct graph_assembly *assembly, uint32_t **parts)
+{
+    GRAPH_TRY(GRAPH_NEW(assembly->context, *parts, assembly->live_count));
+    for (uint32_t part = 0, count = 0; part < assembly->part_count; part++)
+        if (assembly->parts[part].lts)
+            (*parts)[count++] = part;
+    return GRAPH_OK;
+}
+
 enum graph_status graph_assembly_finish(struct graph_assembly *assembly, uint64_t cap, struct graph_lts **result)
 {
     uint32_t *parts = NULL;
-    size_t count = 0;
-    GRAPH_TRY(GRAPH_NEW(assembly->context, parts, assembly->live_count));
-    for (uint32_t part = 0; part < assembly->part_count; part++)
-        if (assembly->parts[part].lts)
-            parts[count++] = part;
+    GRAPH_TRY(list_live(assembly, &parts));
 
     struct graph_lts *product = NULL;
-    enum graph_status status = merge_all(assembly, (struct graph_choice){parts, count}, cap, &product);
+    enum graph_status status = merge_all(assembly, (struct graph_choice){parts, assembly->live_count}, cap, &product);
     if (status == GRAPH_OK)
         *result = product;
     else
         graph_lts_free(product);
     graph_free(parts);
     return status;
+}
+
+static enum graph_status fuse(struct graph_assembly *assembly, uint64_t cap)
+{
+    uint32_t *parts = NULL;
+    GRAPH_TRY(list_live(assembly, &parts));
+
+    struct graph_choice all = {parts, assembly->live_count};
+    struct graph_piece piece = {0};
+    enum graph_status status = graph_assembly_try(assembly, all, cap, &piece);
+    if (piece.lts)
+        status = graph_assembly_merge(assembly, all);
+    graph_lts_free(piece.lts);
+    graph_free(parts);
+    return status;
+}
+
+/* A search has no use for parts whose whole is smaller than they are, and may have no budget for any chores. */
+static uint64_t first_glance_cap(const struct graph_assembly *assembly)
+{
+    uint64_t size = 0;
+    for (size_t part = 0; part < assembly->part_count; part++)
+        size += assembly->parts[part].lts ? graph_lts_size(assembly->parts[part].lts) : 0;
+    return size < LEAST_GLANCE ? size : LEAST_GLANCE;
+}
+
+enum graph_status graph_assembly_glance(struct graph_assembly *assembly, struct graph_lts **result)
+{
+    uint64_t cap = assembly->chores / CHORES_PER_GLANCE;
+    if (assembly->part_count < MANY_PARTS)
+        return GRAPH_OK;
+    if (assembly->partly && assembly->glance_cap == 0)
+        cap = first_glance_cap(assembly);
+    else if (cap < LEAST_GLANCE || cap < GLANCE_GROWTH * assembly->glance_cap)
+        return GRAPH_OK;
+
+    assembly->glance_cap = cap;
+    if (assembly->partly)
+        return fuse(assembly, cap);
+    return graph_assembly_finish(assembly, cap < assembly->budget ? cap : assembly->budget, result);
 }
 
 enum graph_status graph_assembly_neighbours(const struct graph_assembly *assembly, uint32_t part,

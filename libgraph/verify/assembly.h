@@ -85,6 +85,7 @@ struct graph_assembly {
     uint64_t budget;
     uint64_t work;
     uint64_t chores;       /* small products, restrictions, and the rules that are planned */
+    uint64_t glance_cap;   /* of the last glance */
     uint64_t allowance;    /* for the linear reduction of the piece in hand */
     bool restricts;        /* parts are cut down to what their neighbours allow */
     uint64_t restrictions; /* how often that took something away */
@@ -126,6 +127,10 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_polish(struct graph_assembly *
 GRAPH_MUST_CHECK enum graph_status graph_assembly_finish(struct graph_assembly *assembly, uint64_t cap,
                                                          struct graph_lts **result);
 
+/* With a thousand parts the chores add up, so now and then this tries the product of all under a fraction of their sum.
+ * Where that product is not wanted as the result, it becomes the one part. */
+GRAPH_MUST_CHECK enum graph_status graph_assembly_glance(struct graph_assembly *assembly, struct graph_lts **result);
+
 /* The parts that share a rule with `part`, in ascending order. In a wide rule only those beside it count. */
 GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_assembly *assembly, uint32_t part,
                                                              struct graph_words *neighbours);
@@ -135,8 +140,8 @@ GRAPH_MUST_CHECK enum graph_status graph_assembly_neighbours(const struct graph_
 GRAPH_MUST_CHECK enum graph_status graph_assembly_restrict(struct graph_assembly *assembly, uint32_t part,
                                                            struct graph_words *neighbours, bool *shrunk);
 
-/* These merge until the rest is best composed at once. The first may come upon the result by itself. */
+/* These merge until the rest is best composed at once. They may come upon the result by themselves. */
 GRAPH_MUST_CHECK enum graph_status graph_merge_by_trials(struct graph_assembly *assembly, struct graph_lts **result);
-GRAPH_MUST_CHECK enum graph_status graph_merge_by_estimates(struct graph_assembly *assembly);
+GRAPH_MUST_CHECK enum graph_status graph_merge_by_estimates(struct graph_assembly *assembly, struct graph_lts **result);
 
 #endif

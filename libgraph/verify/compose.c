@@ -38,7 +38,7 @@ static enum graph_status assemble(struct graph_assembly *assembly, const struct 
         GRAPH_TRY(merge_node(assembly, composition->nodes[i]));
 
     if (composition->strategy == GRAPH_STRATEGY_SMART)
-        GRAPH_TRY(graph_merge_by_estimates(assembly));
+        GRAPH_TRY(graph_merge_by_estimates(assembly, result));
     else
         GRAPH_TRY(graph_merge_by_trials(assembly, result));
     if (*result || (assembly->work > assembly->budget && !assembly->partly))

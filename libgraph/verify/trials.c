@@ -6,8 +6,7 @@
  * parts is tried under them too, since a part out of its context can outgrow the whole. That is not worth it
  * for a linear reduction, where larger caps go to making the parts deterministic instead.
  *
- * Small trials are chores, which count as no work. With a thousand parts they add up, so the whole is also glanced at
- * under a fraction of their sum. */
+ * Small trials are chores, which count as no work, but lead to a glance at the whole once they add up. */
 #include "verify/assembly.h"
 
 #include "base/bits.h"
@@ -22,9 +21,6 @@
 #define SMALL_PRODUCT 8192 /* these are as many as the parts, and count as no work */
 /* A part with more neighbours keeps its old candidates, which are measured again when they come up. */
 #define EAGER_NEIGHBOURS 16
-#define MANY_PARTS 64 /* the chores of fewer do not add up */
-#define LEAST_GLANCE 16384
-#define CHORES_PER_GLANCE 16 /* for each state or transition of its cap */
 
 struct candidate {
     int64_t growth; /* in states and transitions */
@@ -42,7 +38,6 @@ struct trials {
     struct graph_interner offered; /* parts and versions */
     struct graph_words neighbours;
     uint64_t whole_cap;
-    uint64_t glance_cap;
     struct graph_numbers pending; /* the parts to restrict */
     bool *is_pending;             /* by part */
 };
@@ -140,17 +135,6 @@ static enum graph_status offer_in_a_row(struct trials *trials)
     return GRAPH_OK;
 }
 
-static enum graph_status glance_at_whole(struct trials *trials)
-{
-    struct graph_assembly *assembly = trials->assembly;
-    uint64_t cap = assembly->chores / CHORES_PER_GLANCE;
-    if (assembly->partly || assembly->part_count < MANY_PARTS || cap < LEAST_GLANCE ||
-        cap < CAP_GROWTH * trials->glance_cap)
-        return GRAPH_OK;
-    trials->glance_cap = cap;
-    return graph_assembly_finish(assembly, cap < assembly->budget ? cap : assembly->budget, trials->whole);
-}
-
 static enum graph_status measure(struct trials *trials, struct candidate candidate)
 {
     uint64_t least = LEAST_CAP + size_of(trials, &candidate);
@@ -187,7 +171,7 @@ static enum graph_status measure(struct trials *trials, struct candidate candida
     candidate.growth = growth_to(trials, &candidate, size);
     graph_lts_free(piece.lts);
     GRAPH_TRY(push(trials, candidate));
-    return glance_at_whole(trials);
+    return graph_assembly_glance(assembly, trials->whole);
 }
 
 static enum graph_status add_pending(struct trials *trials, uint32_t part)
@@ -211,7 +195,7 @@ static enum graph_status restrict_pending(struct trials *trials)
             GRAPH_TRY(graph_assembly_restrict(assembly, part, &trials->neighbours, &shrunk));
         for (size_t i = 0; shrunk && i < trials->neighbours.count; i++)
             GRAPH_TRY(add_pending(trials, (uint32_t)trials->neighbours.items[i]));
-        GRAPH_TRY(glance_at_whole(trials));
+        GRAPH_TRY(graph_assembly_glance(assembly, trials->whole));
     }
     trials->pending.count = 0;
     return GRAPH_OK;
@@ -259,9 +243,10 @@ static enum graph_status finish_by_trials(struct graph_assembly *assembly, struc
 static enum graph_status run(struct trials *trials)
 {
     struct graph_assembly *assembly = trials->assembly;
+    GRAPH_TRY(graph_assembly_glance(assembly, trials->whole));
     if (assembly->restricts)
         GRAPH_TRY(restrict_all(trials));
-    for (uint32_t part = 0; part < assembly->part_count; part++)
+    for (uint32_t part = 0; assembly->live_count > 2 && part < assembly->part_count; part++)
         GRAPH_TRY(offer_neighbours(trials, part, SIZE_MAX));
 
     while (assembly->live_count > 2 && !*trials->whole && assembly->work <= assembly->budget) {

@@ -13,7 +13,7 @@
 #define LABELS 5
 #define TWIN_STATES 60
 #define MOST_COMPONENTS 8
-#define BYSTANDERS 20
+#define BYSTANDERS 36
 
 static const char *const names[LABELS] = {"tau", "a", "b", "c", "d"};
 
@@ -115,7 +115,7 @@ static void states_may_span_words(void **state)
     graph_network_free(network);
 }
 
-/* The same system, after twenty components that take part in most rules and refuse nothing. It frees the given one. */
+/* The same system, after many components that take part in most rules and refuse nothing. It frees the given one. */
 static struct graph_network *widened(struct graph_context *context, uint64_t *seed, struct graph_network *narrow)
 {
     struct graph_network *network = NULL;
@@ -177,7 +177,7 @@ static void many_parts_give_the_flat_quotient(void **state)
 {
     struct graph_context *context = *state;
     struct graph_network *network = ring(context, 400, 400);
-    for (enum graph_strategy strategy = GRAPH_STRATEGY_DEFAULT; strategy < GRAPH_STRATEGY_SMART; strategy++) {
+    for (enum graph_strategy strategy = GRAPH_STRATEGY_DEFAULT; strategy < GRAPH_STRATEGY_FLAT; strategy++) {
         struct graph_lts *found = minimized(context, network, &(struct graph_relation){.kind = GRAPH_STRONG}, strategy);
         assert_int_equal(found->state_count, 100);
         assert_int_equal(found->transition_count, 100);

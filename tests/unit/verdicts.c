@@ -13,6 +13,7 @@
 #include <cmocka.h>
 
 #define BATCH 12
+#define CROWD 64
 #define WRONG_VERDICTS 3 /* that each fault must give */
 
 /* What a too generous analysis leaves out. */
@@ -113,8 +114,21 @@ static void try_graph(struct trial *trial)
     graph_lts_free(lts);
 }
 
+/* Among so many parts, a search may get them all merged into one. */
+static struct graph_network *crowded(struct graph_context *context, struct graph_network *network)
+{
+    struct graph_lts *idle = NULL;
+    MUST(context, graph_lts_from_transitions(context, 1, 1, NULL, 0, &idle));
+    for (size_t i = 0; i < CROWD; i++)
+        MUST(context, graph_network_add_component(context, network, idle, "idle"));
+    graph_lts_free(idle);
+    return network;
+}
+
 static struct graph_network *random_model(struct trial *trial)
 {
+    if (trial->first_seed % 256 == 1)
+        return crowded(trial->context, random_network(trial->context, &trial->seed, 4));
     if (trial->first_seed % 2)
         return random_network(trial->context, &trial->seed, 4);
 
