@@ -35,14 +35,10 @@ SUPERLINEAR = (
     (r"(compare|preorder).*(safety|simulation) fan", 800, "n steps, each with n answers"),
     (r"minimize (safety|simulation) (?!long)", 10_000, "a bit for each pair of states"),
     (r"(count|audit) pipe", 300, "each of n tokens passes n levels of a diagram"),
-    (r"smart (star|wide)", 30, "it weighs all sets of up to four parts"),
-    (r"smart (ring|pipe)", 500, "it weighs all sets again after each merge"),
-    (r"(check|compose).* pipe", None, "n merges, of up to n states"),
-    (r"assume (ring|star)", 50, "the proof needs all n parts, and they come one by one"),
-    (r"symmetry (star|wide)", 300, "n generators, each verified on the whole"),
-    (r"confluence rules", 3000, "n steps, each tested against n"),
+    (r"(check|compose).* pipe", None, "in any order, the merges have n * n / 2 states in all"),
+    (r"symmetry (star|wide)", 300, "n generators, each stored and verified on the whole"),
     (r"read exp (ring|pipe|star)", None, "the file has n vectors of n entries"),
-    (r"read exp infix|script fold", None, "n operators, each on up to n parts"),
+    (r"script fold", None, "the script gets 2n networks, of up to n parts"),
     (r"check .* (conjunction|nest)", None, "n subformulas on n states"),
     (r"(generate|audit) lock", None, "the lock has n states and 2n commands"),
 )
@@ -97,7 +93,7 @@ def formats():
         yield Row(f"write exp {shape}", SIZES[shape], f"lts-convert {shape}.ltz -o out.exp", "m:save('out.exp')",
                   says=lambda n: "end par")
     for form in ("lists", "infix"):
-        yield Row(f"read exp {form}", 900, f"lts-convert {form}.exp -o out.ltz", "m:save('out.ltz')")
+        yield Row(f"read exp {form}", 10_000, f"lts-convert {form}.exp -o out.ltz", "m:save('out.ltz')")
 
 
 def relations():
@@ -150,7 +146,7 @@ def logics():
             for status, formula in enumerate(formulas):
                 if shape != "pipe" or logic in ("ctl", "ltl"):
                     yield checking(f"check {logic}", shape, formula.format("a"), status)
-        for kind, size in (("batch", 5000), ("conjunction", 300)) + (("nest", 900),) * (logic != "fair"):
+        for kind, size in (("batch", 8000), ("conjunction", 300)) + (("nest", 900),) * (logic != "fair"):
             graph, file = "hundred.aut" if kind == "batch" else "labels.aut", f"{kind}-{logic}.props"
             yield Row(f"check {logic} {kind}", size, f"lts-check {graph} {file}", f"m:check('{file}')")
     for strategy in STRATEGIES:
