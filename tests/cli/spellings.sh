@@ -143,8 +143,9 @@ has_turkish=false
 if localedef -i tr_TR -f ISO-8859-9 "$scratch/tr_TR" 2>/dev/null; then
     has_turkish=true
 fi
+# The C library's setlocale leaks its copy of LOCPATH.
 in_turkish() {
-    LOCPATH=$scratch LC_ALL=tr_TR "$@"
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 LOCPATH=$scratch LC_ALL=tr_TR "$@"
 }
 
 while IFS='|' read -r file reader wanted; do
