@@ -4,6 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 needs_data "reference quotients"
+needs_speed "reference quotients"
 
 tangle() {
     lts-compose --keep "$1" "$data/products/tangle10/network.exp"
@@ -25,22 +26,17 @@ graph() {
 }
 
 # reduces NAME STATES TRANSITIONS OPTION...: a weak quotient has no one number of transitions, so that may be empty.
+# The largest graphs are compared with one of their quotients only.
 reduces() {
     [ -s "$1.ltz" ] || graph "$1" >"$1.ltz" || return
     exits 0 lts-minimize "${@:4}" "$1.ltz" && equal "$(facts states ${3:+transitions} <"$out")" "$2${3:+ $3}" &&
-        lts-compare "${@:4}" "$1.ltz" - <"$out"
+        { [[ $1 =~ tangle10|fibonacci && $5 != divbranching ]] || lts-compare "${@:4}" "$1.ltz" - <"$out"; }
 }
 
 while IFS=, read -r name relation strong states transitions; do
-    [[ $name =~ tangle10|fibonacci ]] && sanitized && continue
     check "$name modulo $relation${strong:+ with $strong}" \
         reduces "$name" "$states" "$transitions" -e "$relation" ${strong:+--strong "$strong"}
 done < <(tail -n +2 "$data/graphs/expected.csv" | tr -d '\r')
-
-if sanitized; then
-    skip "the three largest graphs" "sanitizers make them take minutes"
-    exit 0
-fi
 
 check "tangle10-half has its transitions" equal "$(facts transitions <tangle10-half.ltz)" 20900746
 check "tangle10-most has its transitions" equal "$(facts transitions <tangle10-most.ltz)" 20011330

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 needs_data "reference verdicts"
+needs_speed "reference verdicts"
 
 # expected FOLDER KIND: the rows `property,verdict`, on one line.
 expected() {

@@ -61,6 +61,13 @@ sanitized() {
     grep -qa '__[at]san_init' "$(command -v lts-check)"
 }
 
+# needs_speed NAME: skips the rest of the file under a sanitizer.
+needs_speed() {
+    sanitized || return 0
+    skip "$1" "a sanitizer makes it take minutes"
+    exit 0
+}
+
 # exits CODE COMMAND...
 exits() {
     local wanted=$1 status=0

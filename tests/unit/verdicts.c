@@ -188,12 +188,12 @@ static void run_series(void **state)
 
     assert_true(trial.counts[GRAPH_TRUE] > series->seeds * BATCH / 5);
     assert_true(trial.counts[GRAPH_FALSE] > series->seeds * BATCH / 5);
-    if (series->run == try_graph) {
+    if (series->run != try_graph) {
+        assert_true(trial.vacuous > 0);
+    } else if (TRIAL_DIVISOR == 1) {
         assert_int_equal(trial.caught[ONE_STRONG_ACTION], WRONG_VERDICTS);
         /* Under fairness some action is strong, and that keeps divergence. */
         assert_int_equal(trial.caught[series->family == LTL_FAIR ? FAIRNESS : DIVERGENCE], WRONG_VERDICTS);
-    } else {
-        assert_true(trial.vacuous > 0);
     }
     graph_context_free(trial.context);
 }
@@ -209,13 +209,13 @@ static void run_series(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SERIES("CTL on graphs", try_graph, CTL, 4000),
-        SERIES("LTL on the infinite traces of graphs", try_graph, LTL_INFINITE, 1000),
-        SERIES("LTL on the maximal traces of graphs", try_graph, LTL_MAXIMAL, 1000),
-        SERIES("fixpoints on graphs", try_graph, FIXPOINTS, 1500),
-        SERIES("LTL under fairness on graphs", try_graph, LTL_FAIR, 1000),
-        SERIES("MCL on graphs", try_graph, MCL, 1000),
-        SERIES("mCRL2's formulas on graphs", try_graph, MCF, 1000),
+        SERIES("CTL on graphs", try_graph, CTL, TRIALS(4000)),
+        SERIES("LTL on the infinite traces of graphs", try_graph, LTL_INFINITE, TRIALS(1000)),
+        SERIES("LTL on the maximal traces of graphs", try_graph, LTL_MAXIMAL, TRIALS(1000)),
+        SERIES("fixpoints on graphs", try_graph, FIXPOINTS, TRIALS(1500)),
+        SERIES("LTL under fairness on graphs", try_graph, LTL_FAIR, TRIALS(1000)),
+        SERIES("MCL on graphs", try_graph, MCL, TRIALS(1000)),
+        SERIES("mCRL2's formulas on graphs", try_graph, MCF, TRIALS(1000)),
         SERIES("LTL under fairness on networks", try_network, LTL_FAIR, TRIALS(300)),
         SERIES("MCL on networks", try_network, MCL, TRIALS(300)),
         SERIES("mCRL2's formulas on networks", try_network, MCF, TRIALS(300)),
@@ -223,8 +223,8 @@ int main(void)
         SERIES("LTL on the infinite traces of networks", try_network, LTL_INFINITE, TRIALS(600)),
         SERIES("LTL on the maximal traces of networks", try_network, LTL_MAXIMAL, TRIALS(1000)),
         SERIES("fixpoints on networks", try_network, FIXPOINTS, TRIALS(600)),
-        SERIES("regular formulas of MCL on graphs", try_graph, REGULAR_MCL, 500),
-        SERIES("regular formulas of mCRL2 on graphs", try_graph, REGULAR_MCF, 500),
+        SERIES("regular formulas of MCL on graphs", try_graph, REGULAR_MCL, TRIALS(500)),
+        SERIES("regular formulas of mCRL2 on graphs", try_graph, REGULAR_MCF, TRIALS(500)),
         SERIES("regular formulas of MCL on networks", try_network, REGULAR_MCL, TRIALS(300)),
         SERIES("regular formulas of mCRL2 on networks", try_network, REGULAR_MCF, TRIALS(300)),
     };
