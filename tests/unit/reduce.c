@@ -142,7 +142,11 @@ static void states_of_an_internal_cycle_part_by_their_strong_steps(void **state)
 static void repeated_steps_do_not_part_wide_states(void **state)
 {
     (void)state;
-    enum { WIDE = 4, LABELS = 5000, ROW = 2 * LABELS };
+    enum {
+        WIDE = 4,
+        LABELS = 5000,
+        ROW = 2 * LABELS
+    };
     static struct graph_transition steps[WIDE * ROW];
     static bool strong[LABELS + 1];
     struct graph_context *context = graph_context_new(&(struct graph_settings){.threads = 1});
