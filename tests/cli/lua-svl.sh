@@ -80,5 +80,5 @@ check "the module leaves the host alone" exits 0 stock 'local before, path = {},
     assert(package.path == path and not debug.gethook())'
 check "a forgotten summary draws a warning" warns 'svl.finish' stock 'require("svl").property("p", false)'
 check "the module has no Lua of its own" \
-    equal "$(nm -D --defined-only "$module" | cut -d' ' -f3 | grep -v llvm; readelf -d "$module" | grep liblua)" luaopen_svl
+    equal "$(nm -D --defined-only "$module" | cut -d' ' -f3 | grep -vE "llvm|^lprof"; readelf -d "$module" | grep liblua)" luaopen_svl
 check "only svl-lua links the line editor" equal "$(readelf -d "$(command -v lts-info)" | grep libedit)" ""
